@@ -1,0 +1,60 @@
+"""The open flow's lowering: a subset of Vitis HLS C++ to Verilog. It knows nothing of Kyber."""
+
+import tempfile
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+from . import frontend, liveness, llvm, region, verilog
+from .errors import CompileError
+from .frontend import INCLUDE, Toolchain, simulation_source
+from .verilog import CHECKS
+
+__all__ = [
+    "CHECKS",
+    "INCLUDE",
+    "CompileError",
+    "Design",
+    "Port",
+    "Toolchain",
+    "compile_top",
+    "simulation_source",
+]
+
+
+@dataclass(frozen=True)
+class Port:
+    name: str
+    is_input: bool
+    width: int  # of the C++ type, padding included
+
+
+@dataclass(frozen=True)
+class Design:
+    top: str
+    symbol: str  # the top function's name for the linker
+    ports: list[Port]
+    stages: dict[str, int]  # by process
+    files: dict[str, str]  # Verilog, by file name
+
+
+def compile_top(
+    tools: Toolchain, source: Path, top: str, period_ns: float, flags: Sequence[str] = ()
+) -> Design:
+    """Lowers the global function `top`. `flags` go to clang."""
+    from .schedule import schedule  # noqa: PLC0415 - C simulation does without SciPy
+
+    with tempfile.TemporaryDirectory() as work:
+        bitcode = frontend.emit_ir(tools, source, top, flags, Path(work))
+        function = llvm.read_top(tools.library, bitcode, top)
+    network = region.elaborate(function, top)
+    liveness.prune(network)
+    for process in network.processes:
+        schedule(network.graph, process, period_ns)
+    return Design(
+        top,
+        function.symbol,
+        [Port(c.name, c.reader is not None, c.width) for c in network.channels if c.is_port],
+        {process.name: process.stages for process in network.processes},
+        verilog.modules(network),
+    )

@@ -1,0 +1,261 @@
+"""Reads bitcode into `ir` objects through the C API of the LLVM that wrote it."""
+
+import ctypes
+import re
+from collections.abc import Callable, Iterator
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+from . import ir
+from .bits import ANY, Bits, const, signed_value_of, zext
+from .errors import CompileError
+
+Ref = int  # a pointer into LLVM
+
+# From llvm-c/Core.h, where these numbers are stable.
+_OPCODES = {
+    **{1: "ret", 2: "br", 3: "switch", 7: "unreachable", 8: "add", 10: "sub", 12: "mul"},
+    **{14: "udiv", 15: "sdiv", 17: "urem", 18: "srem", 20: "shl", 21: "lshr", 22: "ashr"},
+    **{23: "and", 24: "or", 25: "xor", 26: "alloca", 27: "load", 28: "store", 29: "address"},
+    **{30: "trunc", 31: "zext", 32: "sext", 42: "icmp", 44: "phi", 45: "call", 46: "select"},
+    **{53: "extractvalue", 54: "insertvalue", 68: "freeze"},
+}
+_PREDICATES = dict(enumerate(["eq", "ne", "ugt", "uge", "ult", "ule", "sgt", "sge", "slt", "sle"]))
+_FIRST_PREDICATE = 32
+_LABEL, _INTEGER, _STRUCT, _ARRAY, _POINTER, _METADATA = 7, 8, 10, 11, 12, 14
+
+_RESULTS: dict[str, Any] = {
+    **dict.fromkeys(["ABISizeOfType", "OffsetOfElement", "GetArrayLength2"], ctypes.c_uint64),
+    **dict.fromkeys(["GetValueName", "PrintValueToString"], ctypes.c_char_p),
+    "GetIndices": ctypes.POINTER(ctypes.c_uint),
+    **dict.fromkeys(
+        "CountIncoming CountParams CountStructElementTypes GetConstOpcode GetDebugLocLine "
+        "GetICmpPredicate GetInstructionOpcode GetIntTypeWidth GetNumIndices GetNumOperands "
+        "GetNumSuccessors GetTypeKind IsGlobalConstant IsLiteralStruct IsNull IsUndef "
+        "ParseIRInContext CreateMemoryBufferWithContentsOfFile".split(),
+        ctypes.c_uint,
+    ),
+}
+
+
+class _Api:
+    """`api.GetOperand(v, 0)` calls LLVMGetOperand. Results are pointers unless listed above."""
+
+    def __init__(self, library: Path) -> None:
+        self._library = ctypes.CDLL(str(library))
+
+    def __getattr__(self, name: str) -> Callable[..., Any]:
+        function = getattr(self._library, "LLVM" + name)
+        function.restype = _RESULTS.get(name, ctypes.c_void_p)
+
+        def call(*arguments: Any) -> Any:
+            return function(*(ctypes.c_void_p(a) if isinstance(a, int) else a for a in arguments))
+
+        setattr(self, name, call)
+        return call
+
+
+def read_top(library: Path, bitcode: Path, top: str) -> ir.Function:
+    """The function named `top`, with everything that it refers to."""
+    api = _Api(library)
+    context = api.ContextCreate()
+    buffer, module, message = ctypes.c_void_p(), ctypes.c_void_p(), ctypes.c_char_p()
+    try:
+        if api.CreateMemoryBufferWithContentsOfFile(
+            bytes(bitcode), ctypes.byref(buffer), ctypes.byref(message)
+        ) or api.ParseIRInContext(context, buffer, ctypes.byref(module), ctypes.byref(message)):
+            raise CompileError(f"LLVM cannot read {bitcode.name}: {message.value!r}")
+        reader = _Reader(api, api.GetModuleDataLayout(module))
+        for function in _chain(api.GetFirstFunction(module), api.GetNextFunction):
+            symbol = api.GetValueName(function).decode()
+            named = symbol == top or symbol.startswith(f"_Z{len(top)}{top}")
+            if named and api.GetFirstBasicBlock(function):
+                return reader.function(function)
+        raise CompileError(f"the source defines no global function named {top}")
+    finally:
+        api.ContextDispose(context)
+
+
+def _chain(item: Ref | None, step: Callable[[Ref], Ref | None]) -> Iterator[Ref]:
+    while item:
+        yield item
+        item = step(item)
+
+
+def _source_name(symbol: str) -> str:
+    """`count`, from a mangled `_ZZ...E5count` or an inlined `count.i12`."""
+    symbol = re.sub(r"(\.i\d*|\.\d+)+$", "", symbol)
+    if symbol.startswith("_Z"):
+        for digits in reversed(list(re.finditer(r"(?=(\d+)([A-Za-z_]\w*))", symbol))):
+            length, rest = int(digits[1]), digits[2]
+            if 0 < length <= len(rest) and re.fullmatch(r"E?(_+\d+_?)?", rest[length:]):
+                return rest[:length]
+    return re.sub(r"\W", "_", symbol.rpartition(".")[2], flags=re.ASCII)
+
+
+class _Reader:
+    def __init__(self, api: _Api, layout: Ref) -> None:
+        self.api, self.layout = api, layout
+        self.values: dict[Ref, ir.Value] = {}
+        self.type = cache(self._type)
+
+    def _type(self, ref: Ref) -> ir.Type:
+        api, kind = self.api, self.api.GetTypeKind(ref)
+        if kind not in (_INTEGER, _STRUCT, _ARRAY, _POINTER):
+            return ir.Type(0, 0)
+        size = 8 * api.ABISizeOfType(self.layout, ref)
+        if kind == _ARRAY:
+            return ir.Type(size, size, element=self.type(api.GetElementType(ref)))
+        if kind != _STRUCT:
+            return ir.Type(size, api.GetIntTypeWidth(ref) if kind == _INTEGER else size)
+        members = tuple(
+            (
+                8 * api.OffsetOfElement(self.layout, ref, k),
+                self.type(api.StructGetTypeAtIndex(ref, k)),
+            )
+            for k in range(api.CountStructElementTypes(ref))
+        )
+        # clang writes an initialised array that ends in zeros as a nameless struct.
+        tail = members[-1][1].element if members and api.IsLiteralStruct(ref) else None
+        is_array = tail and all(tail in (member, member.element) for _, member in members)
+        return ir.Type(size, size, members, tail if is_array else None)
+
+    def function(self, ref: Ref) -> ir.Function:
+        api = self.api
+        function = self.values[ref] = ir.Function(api.GetValueName(ref).decode())
+        for k in range(api.CountParams(ref)):
+            parameter = api.GetParam(ref, k)
+            is_reference = api.GetTypeKind(api.TypeOf(parameter)) == _POINTER
+            variable = ir.Variable(
+                self._name(parameter), ir.Type(8, 8), "parameter" if is_reference else "scalar"
+            )
+            self.values[parameter] = variable
+            function.parameters.append(variable)
+        blocks = {b: ir.Block() for b in _chain(api.GetFirstBasicBlock(ref), api.GetNextBasicBlock)}
+        function.blocks = list(blocks.values())
+        pending = []
+        for block_ref, block in blocks.items():
+            for item in _chain(api.GetFirstInstruction(block_ref), api.GetNextInstruction):
+                self.values[item] = value = self._declare(item)
+                if isinstance(value, ir.Instruction):
+                    block.instructions.append(value)
+                    pending.append((item, value))
+        for item, instruction in pending:  # a phi may name a value that is defined later
+            try:
+                self._connect(item, instruction, blocks)
+            except CompileError as error:
+                if error.location:
+                    raise
+                raise CompileError(str(error), instruction.location) from None
+        return function
+
+    def _name(self, ref: Ref) -> str:
+        return _source_name(self.api.GetValueName(ref).decode())
+
+    def _declare(self, ref: Ref) -> ir.Instruction | ir.Variable:
+        api = self.api
+        op = _OPCODES.get(api.GetInstructionOpcode(ref))
+        if op == "alloca":
+            type_ = self.type(api.GetAllocatedType(ref))
+            return ir.Variable(self._name(ref), type_, "local", (ANY,) * type_.size)
+        instruction = ir.Instruction(op or "", self.type(api.TypeOf(ref)))
+        if debug := api.InstructionGetDebugLoc(ref):
+            length = ctypes.c_uint()
+            path = api.GetDebugLocFilename(ref, ctypes.byref(length))
+            name = Path(ctypes.string_at(path, length.value).decode()).name
+            instruction.location = f"{name}:{api.GetDebugLocLine(ref)}"
+            instruction.inlined = bool(api.DILocationGetInlinedAt(debug))
+        if op is None:
+            opcode = api.PrintValueToString(ref).decode().split(" = ")[-1].split()[0]
+            raise CompileError(f"the operation {opcode} is not supported", instruction.location)
+        if op == "icmp":
+            instruction.op = _PREDICATES[api.GetICmpPredicate(ref) - _FIRST_PREDICATE]
+        return instruction
+
+    def _connect(self, ref: Ref, instruction: ir.Instruction, blocks: dict[Ref, ir.Block]) -> None:
+        api, op = self.api, instruction.op
+        operands = [api.GetOperand(ref, k) for k in range(api.GetNumOperands(ref))]
+        instruction.operands = [
+            self._value(operand)
+            for operand in operands
+            if api.GetTypeKind(api.TypeOf(operand)) not in (_LABEL, _METADATA)
+        ]
+        if op == "phi":
+            sources = [api.GetIncomingBlock(ref, k) for k in range(api.CountIncoming(ref))]
+            instruction.blocks = [blocks[source] for source in sources]
+        elif op in ("br", "switch"):
+            targets = [api.GetSuccessor(ref, k) for k in range(api.GetNumSuccessors(ref))]
+            instruction.blocks = [blocks[target] for target in targets]
+        elif op == "address":
+            self._flatten_address(ref, instruction)
+        elif op in ("extractvalue", "insertvalue"):
+            type_ = self.type(api.TypeOf(operands[0]))
+            for index in api.GetIndices(ref)[: api.GetNumIndices(ref)]:
+                offset, type_ = _member(type_, index)
+                instruction.offset += offset
+
+    def _flatten_address(self, ref: Ref, instruction: ir.Instruction) -> None:
+        base, *indices = instruction.operands
+        instruction.operands = [base]
+        type_ = ir.Type(0, 0, element=self.type(self.api.GetGEPSourceElementType(ref)))
+        for index in indices:
+            number = signed_value_of(index.bits) if isinstance(index, ir.Constant) else None
+            offset, type_ = _member(type_, number or 0)
+            instruction.offset += offset
+            if number is None:
+                instruction.operands.append(index)
+                instruction.strides.append(type_.size)
+
+    def _value(self, ref: Ref) -> ir.Value:
+        api = self.api
+        if ref in self.values:
+            return self.values[ref]
+        if api.IsAFunction(ref):
+            return self.function(ref)
+        if api.IsAGlobalVariable(ref):
+            self.values[ref] = self._global(ref)
+        elif api.IsAConstantExpr(ref) and _OPCODES.get(api.GetConstOpcode(ref)) == "address":
+            self.values[ref] = address = ir.Instruction("address", self.type(api.TypeOf(ref)))
+            self._connect(ref, address, {})
+        else:
+            self.values[ref] = ir.Constant(self._constant(ref))
+        return self.values[ref]
+
+    def _global(self, ref: Ref) -> ir.Variable:
+        api, name = self.api, self._name(ref)
+        if api.GetValueName(ref).startswith(b"_ZGV"):
+            raise CompileError(f"the static {name} needs a constant initial value")
+        if not api.GetInitializer(ref):
+            raise CompileError(f"{name} is declared but not defined")
+        type_ = self.type(api.GlobalGetValueType(ref))
+        initial = zext(self._constant(api.GetInitializer(ref)), type_.size)
+        return ir.Variable(name, type_, "const" if api.IsGlobalConstant(ref) else "static", initial)
+
+    def _constant(self, ref: Ref) -> Bits:
+        api, type_ = self.api, self.type(self.api.TypeOf(ref))
+        if api.IsUndef(ref):
+            return (ANY,) * type_.width
+        if api.IsNull(ref):
+            return (0,) * type_.width
+        if api.IsAConstantInt(ref):
+            word = api.PrintValueToString(ref).split()[-1]
+            return const(1 if word == b"true" else int(word), type_.width)
+        if type_.members:
+            offsets = [offset for offset, _ in type_.members]
+        elif type_.element:
+            offsets = list(range(0, type_.size, type_.element.size))
+        else:
+            raise CompileError("only integer constants are supported")
+        bits = [0] * type_.size
+        for k, offset in enumerate(offsets):
+            member = self._constant(api.GetAggregateElement(ref, k))
+            bits[offset : offset + len(member)] = member
+        return tuple(bits)
+
+
+def _member(type_: ir.Type, index: int) -> tuple[int, ir.Type]:
+    if type_.members:
+        return type_.members[index]
+    assert type_.element
+    return index * type_.element.size, type_.element

@@ -1,0 +1,136 @@
+"""Pipelines a process at II=1: the fewest stages, then the fewest register bits, for a period.
+
+Every constraint has the form stage[v] - stage[u] >= gap, so the linear program's optimum is whole.
+"""
+
+from collections import Counter
+from typing import NamedTuple
+
+import numpy as np
+from scipy.optimize import linprog
+from scipy.sparse import coo_matrix
+from scipy.sparse.csgraph import connected_components
+
+from . import timing
+from .errors import CompileError
+from .graph import Cell, Graph
+from .liveness import used_arguments
+from .netlist import Process
+
+_STAGE_COST = 10_000.0  # of delaying an output, in register bits
+_NUDGE = 1e-3  # breaks ties towards early stages
+
+
+class _Gap(NamedTuple):
+    first: Cell
+    second: Cell
+    stages: int
+
+
+def schedule(graph: Graph, process: Process, period_ns: float) -> None:
+    """Sets `stage` on each cell. A recurrence longer than the period stays in one stage."""
+    for access in process.accesses:
+        access.cell.impl = access.channel.impl
+    inputs = {cell: [graph.drivers(arg) for arg in used_arguments(cell)] for cell in process.cells}
+    flows = [
+        _Gap(source, cell, source.latency)
+        for cell in process.cells
+        for source in dict.fromkeys(source for arg in inputs[cell] for source in arg)
+    ]
+    gaps = flows + _state_gaps(process)
+    loop_of = _recurrences(process, gaps)
+    for gap in flows:
+        if gap.stages and loop_of[gap.first] == loop_of[gap.second]:
+            what = gap.first.name or "a multiplier"
+            message = f"II=1 is impossible in {process.name}: a recurrence runs through {what}"
+            raise CompileError(message, gap.first.location)
+    products = _dsp_adders(graph, flows)
+    gaps += [_Gap(adder, inputs[adder][k][0], -1) for adder, k in products.items()]
+    gaps += _timing_gaps(inputs, products, loop_of, period_ns)
+    _solve(process, gaps, flows)
+
+
+def _state_gaps(process: Process) -> list[_Gap]:
+    together = [(register.value, register.update) for register in process.registers]
+    together += [(a.poll, a.cell) for a in process.accesses if a.poll and a.poll.live]
+    gaps = [_Gap(a, b, 0) for pair in together for a, b in (pair, pair[::-1])]
+    for memory in process.memories:
+        gaps.append(_Gap(memory.load, memory.store, 0))
+        if memory.distance is not None:
+            gaps.append(_Gap(memory.store, memory.load, 1 - memory.distance))
+        if memory.check:
+            gaps.append(_Gap(memory.store, memory.check, 0))
+    return gaps
+
+
+def _recurrences(process: Process, gaps: list[_Gap]) -> dict[Cell, int]:
+    """Numbers the groups of cells that must share a stage."""
+    index = {cell: k for k, cell in enumerate(process.cells)}
+    edges = [(index[gap.first], index[gap.second]) for gap in gaps if gap.stages >= 0]
+    rows, columns = zip(*edges, (0, 0), strict=True)
+    matrix = coo_matrix((np.ones(len(rows)), (rows, columns)), (len(index), len(index)))
+    labels = connected_components(matrix, connection="strong")[1]
+    return dict(zip(process.cells, labels, strict=True))
+
+
+def _dsp_adders(graph: Graph, flows: list[_Gap]) -> dict[Cell, int]:
+    """The adders that fit in the DSP of a product that only they use, each with that argument."""
+    users = Counter(flow.first for flow in flows)
+    return {
+        adder: k
+        for source, adder, latency in flows
+        if adder.op == "add" and source.impl != "fabric" and latency == users[source] == 1
+        for k, arg in enumerate(adder.args)
+        if graph.is_product(arg) and arg[0] == source.bits[0]
+    }
+
+
+def _timing_gaps(
+    inputs: dict[Cell, list[list[Cell]]],
+    products: dict[Cell, int],
+    loop_of: dict[Cell, int],
+    period_ns: float,
+) -> list[_Gap]:
+    gaps = []
+    arrivals: dict[Cell, dict[Cell, float]] = {}  # at a cell's result, if a stage begins at the key
+    for cell, arguments in inputs.items():
+        delays = [timing.input_delay(cell, k, products.get(cell)) for k in range(len(arguments))]
+        paths: dict[Cell, float] = {}
+        for sources, delay in zip(arguments, delays, strict=True):
+            for source in sources:
+                for start, arrival in arrivals[source].items():
+                    paths[start] = max(paths.get(start, 0.0), arrival + delay)
+        for start, arrival in list(paths.items()):
+            if arrival > period_ns and loop_of[start] != loop_of[cell]:
+                gaps.append(_Gap(start, cell, start.latency + 1))
+                del paths[start]
+        if timing.is_combinational(cell):
+            arrivals[cell] = {**paths, cell: timing.CLOCK_TO_OUT + min(delays)}
+        else:
+            arrivals[cell] = {cell: timing.output_delay(cell)}
+    return gaps
+
+
+def _solve(process: Process, gaps: list[_Gap], flows: list[_Gap]) -> None:
+    """The unknowns are each cell's stage, then the last stage that uses its result."""
+    count = len(process.cells)
+    index = {cell: k for k, cell in enumerate(process.cells)}
+    rows = [(index[gap.first], index[gap.second], gap.stages) for gap in gaps]
+    rows += [(index[f.second], count + index[f.first], 0) for f in flows if f.second.op != "check"]
+    rows += [(k, count + k, cell.latency) for cell, k in index.items()]
+    firsts, seconds, stages = map(np.array, zip(*rows, strict=True))
+    numbers, ones = np.arange(len(rows)), np.ones(len(rows))
+    matrix = coo_matrix(
+        (np.r_[ones, -ones], (np.r_[numbers, numbers], np.r_[firsts, seconds])),
+        (len(rows), 2 * count),
+    )
+    held = np.array([len(cell.live) if cell.bits else 0 for cell in process.cells], float)
+    lateness = np.array([_STAGE_COST if c.op == "write" else _NUDGE for c in process.cells])
+    result = linprog(np.r_[lateness - held, held], matrix, -stages, method="highs-ds")
+    if not result.success:
+        claims = [memory.load for memory in process.memories if (memory.distance or 0) > 1]
+        names = ", ".join(dict.fromkeys(load.name for load in claims))
+        message = f"II=1 is impossible in {process.name}: a dependence distance is too short"
+        raise CompileError(f"{message} ({names})", claims[0].location if claims else "")
+    for cell, stage in zip(process.cells, result.x, strict=False):
+        cell.stage = round(stage)

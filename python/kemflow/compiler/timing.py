@@ -1,0 +1,59 @@
+"""Delays in ns that steer the scheduler, fitted to Yosys's 7-series cells. None is ever reported."""
+
+from .bits import is_wire
+from .graph import Cell
+from .liveness import used_arguments
+
+CLOCK_TO_OUT = 0.3
+_LUT = 0.4
+_CARRY_PER_BIT = 0.03
+_STALL = 1.3  # from a stream's enable, along the stall chain, to the clock enables
+_FIFO_OUTPUT = {"srl": 1.5, "lutram": 1.2}
+_DSP_INPUT, _DSP_OUTPUT, _DSP_ADDEND = 1.45, 1.7, 1.35
+_BRAM_OUTPUT = 2.5
+
+COMBINATIONAL = ("and", "or", "xor", "mux", "add", "sub", "eq", "lt", "rom")
+
+
+def is_combinational(cell: Cell) -> bool:
+    return cell.op in COMBINATIONAL and not cell.latency
+
+
+def input_delay(cell: Cell, argument: int, product: int | None) -> float:
+    """From an argument to the result, or to the clock edge where the cell is not combinational.
+
+    `product` is the argument that comes from the same DSP, if the cell is a DSP's own adder.
+    """
+    if product is not None:
+        return 0.0 if argument == product else _DSP_ADDEND
+    args = used_arguments(cell)
+    wires = len({bit for arg in args for bit in arg if is_wire(bit)})
+    match cell.op:
+        case "and" | "or" | "xor":
+            return _LUT / 3
+        case "mux":
+            return _LUT / 2
+        case "add" | "sub" | "lt":
+            return 0.55 + _CARRY_PER_BIT * len(args[0])
+        case "eq":
+            return _LUT * (1 + (wires > 6) + (wires > 36))
+        case "rom" if not cell.latency:
+            return _LUT * (1 + max(wires - 5, 0) // 2)
+        case "mul" if cell.impl == "fabric":
+            return 1.0 + _LUT * min(map(len, args)).bit_length()
+        case "mul":
+            return _DSP_INPUT
+        case "read" | "write" if argument == len(args) - 1:
+            return _STALL
+        case "set" | "check":
+            return 0.0
+    return 0.6  # into a RAM or a FIFO
+
+
+def output_delay(cell: Cell) -> float:
+    """From the clock edge to the result of a cell that is not combinational."""
+    if cell.op == "mul" and cell.impl != "fabric" and cell.latency == 1:
+        return _DSP_OUTPUT
+    if cell.op == "read":
+        return _FIFO_OUTPUT.get(cell.impl, CLOCK_TO_OUT)
+    return _BRAM_OUTPUT if cell.impl == "bram" else CLOCK_TO_OUT

@@ -1,0 +1,188 @@
+"""The module of one process: a flushing pipeline with a handshake on each stream.
+
+Stage k moves (`go`) unless it or a later stage is blocked, so results drain while an input starves.
+"""
+
+from collections.abc import Iterator
+
+from ..bits import Bits, value_of
+from ..graph import Cell
+from ..liveness import used_arguments
+from ..netlist import Access, Memory, Network, Process, Register
+from .nets import Nets, driven
+from .text import checks, literal, module, span
+
+_OPERATORS = {"and": "&", "or": "|", "xor": "^", "add": "+", "sub": "-", "eq": "==", "lt": "<"}
+_STYLES = {"bram": "block", "lutram": "distributed"}
+
+
+def handshake(access: Access) -> tuple[str, str]:
+    """The signal that allows the access, and the one that performs it."""
+    return ("empty_n", "read") if access.cell.op == "read" else ("full_n", "write")
+
+
+def data_width(access: Access) -> int:
+    return len(access.cell.bits) if access.cell.op == "read" else max(len(access.cell.live), 1)
+
+
+def process_module(network: Network, process: Process) -> str:
+    return _Printer(network, process).text()
+
+
+class _Printer:
+    def __init__(self, network: Network, process: Process) -> None:
+        self.name, self.process = f"{network.name}_{process.name}", process
+        self.nets = Nets(network.graph, process)
+
+    def text(self) -> str:
+        process = self.process
+        ports = ["input wire clk", "input wire rst"]
+        for access in process.accesses:
+            allows, performs = handshake(access)
+            direction = "input" if access.cell.op == "read" else "output"
+            ports.append(f"{direction} wire {span(data_width(access))} {access.port}_data")
+            ports += [f"input wire {access.port}_{allows}", f"output wire {access.port}_{performs}"]
+        body = [*self._declarations(), *self.nets.declarations(), *self._control()]
+        body += [line for cell in process.cells for line in self._operator(cell)]
+        body += [line for access in process.accesses for line in self._access(access)]
+        body += [line for register in process.registers for line in self._register(register)]
+        body += [line for memory in process.memories for line in self._memory(memory)]
+        body += self.nets.pipeline_registers()
+        body += checks([*self._stall_report(), *self._dependence_checks()])
+        return module(self.name, f"{process.name}: {process.stages} stages at II=1.", ports, body)
+
+    def _arguments(self, cell: Cell) -> list[str]:
+        return [self.nets.at(cell.stage, arg or (0,)) for arg in used_arguments(cell)]
+
+    def _declarations(self) -> Iterator[str]:
+        initial = {register.value: register.initial for register in self.process.registers}
+        for cell in self.process.cells:
+            if cell.bits:
+                kind = "reg" if cell in initial or cell.latency else "wire"
+                value = f" = {_live_literal(cell, initial[cell])}" if cell in initial else ""
+                net = f"{span(len(driven(cell)))} {self.nets.names[cell]}"
+                yield f"{kind} {net}{value};  // {cell.location}"
+
+    def _blocked(self, access: Access) -> str:
+        wanted = self._arguments(access.cell)[-1]
+        return f"valid{access.cell.stage} && {wanted} && !{access.port}_{handshake(access)[0]}"
+
+    def _control(self) -> Iterator[str]:
+        stages = range(self.process.stages)
+        yield from (f"reg valid{stage} = 1'b0;" for stage in stages)
+        for stage in reversed(stages):
+            terms = [f"!({self._blocked(a)})" for a in self.process.accesses if a.cell.stage == stage]
+            terms += [f"go{stage + 1}"] if stage + 1 in stages else []
+            yield f"wire go{stage} = {' && '.join(terms) or literal(1, 1)};"
+            yield f"wire fire{stage} = valid{stage} && go{stage};"
+        yield "always @(posedge clk) valid0 <= !rst;"
+        for stage in stages[1:]:
+            update = f"if (go{stage}) valid{stage} <= fire{stage - 1};"
+            yield f"always @(posedge clk) if (rst) valid{stage} <= 1'b0; else {update}"
+
+    def _operator(self, cell: Cell) -> Iterator[str]:
+        name, args = self.nets.names[cell], self._arguments(cell)
+        if cell.op == "mux":
+            yield f"assign {name} = {args[2]} ? {args[0]} : {args[1]};"
+        elif cell.op in _OPERATORS:
+            yield f"assign {name} = {args[0]} {_OPERATORS[cell.op]} {args[1]};"
+        elif cell.op == "mul":
+            yield from self._delayed(cell, self._product(cell))
+        elif cell.op == "rom":
+            rows = [tuple(row >> k & 1 for k in range(len(cell.bits))) for row in cell.table]
+            yield from self._array(cell, rows, f'rom_style = "{_STYLES.get(cell.impl, "logic")}"')
+            yield from self._delayed(cell, f"{name}_words[{args[0]}]")
+
+    def _product(self, cell: Cell) -> str:
+        width = len(driven(cell))
+        a, b = ((arg + (arg[-1] * cell.signed,) * width)[:width] for arg in used_arguments(cell))
+        if cell.impl == "fabric":  # Yosys would put a `*` in a DSP
+            shifted = [((0,) * k + a)[:width] for k in range(width)]
+            at, zero = self.nets.at, literal(0, width)
+            rows = [(at(cell.stage, b[k : k + 1]), shifted[k]) for k in range(width) if b[k]]
+            return " + ".join(f"({bit} ? {at(cell.stage, row)} : {zero})" for bit, row in rows)
+        factors = (self.nets.at(cell.stage, factor) for factor in (a, b))
+        return " * ".join(f"$signed({factor})" if cell.signed else factor for factor in factors)
+
+    def _delayed(self, cell: Cell, expression: str) -> Iterator[str]:
+        """Drives the cell's net with `expression`, after the cell's latency."""
+        name = self.nets.names[cell]
+        if not cell.latency:
+            yield f"assign {name} = {expression};"
+        for step in range(1, cell.latency + 1):
+            target = name if step == cell.latency else f"{name}_d{step}"
+            if target != name:
+                yield f"reg {span(len(driven(cell)))} {target};"
+            yield f"always @(posedge clk) if (go{cell.stage + step}) {target} <= {expression};"
+            expression = target
+
+    def _array(self, cell: Cell, words: list[Bits], attribute: str) -> Iterator[str]:
+        name = f"{self.nets.names[cell]}_words"
+        prefix = f"(* {attribute} *) " if attribute else ""
+        yield f"{prefix}reg {span(len(cell.live))} {name} [0:{len(words) - 1}];"
+        yield "initial begin"
+        for start in range(0, len(words), 4):
+            row = list(enumerate(words))[start : start + 4]
+            yield "  " + " ".join(f"{name}[{k}] = {_live_literal(cell, word)};" for k, word in row)
+        yield "end"
+
+    def _access(self, access: Access) -> Iterator[str]:
+        cell, port, args = access.cell, access.port, self._arguments(access.cell)
+        yield f"assign {port}_{handshake(access)[1]} = fire{cell.stage} && {args[-1]};"
+        if cell.op == "read":
+            yield f"assign {self.nets.names[cell]} = {port}_data;"
+        else:
+            yield f"assign {port}_data = {args[0]};"
+        if access.poll and access.poll.live:
+            yield f"assign {self.nets.names[access.poll]} = {port}_empty_n;"
+
+    def _register(self, register: Register) -> Iterator[str]:
+        name = self.nets.names[register.value]
+        update = f"if (fire{register.update.stage}) {name} <= {self._arguments(register.update)[0]};"
+        if register.reset:
+            initial = _live_literal(register.value, register.initial)
+            update = f"if (rst) {name} <= {initial}; else {update}"
+        yield f"always @(posedge clk) {update}"
+
+    def _memory(self, memory: Memory) -> Iterator[str]:
+        load, store = memory.load, memory.store
+        words = f"{self.nets.names[load]}_words"
+        style = f'ram_style = "{_STYLES[load.impl]}"' if load.impl else ""
+        data, address, enable = self._arguments(store)
+        yield from self._array(load, memory.initial, style)
+        yield from self._delayed(load, f"{words}[{self._arguments(load)[0]}]")
+        yield f"always @(posedge clk) if (fire{store.stage} && {enable}) {words}[{address}] <= {data};"
+
+    def _stall_report(self) -> Iterator[str]:
+        for access in self.process.accesses:
+            state = "empty" if access.cell.op == "read" else "full"
+            message = f"  {self.process.name} waits on {state} FIFO {access.channel.name}"
+            yield f'final if ({self._blocked(access)}) $fdisplay(32\'h8000_0002, "{message}");'
+
+    def _dependence_checks(self) -> Iterator[str]:
+        """Each word remembers the first firing that may load it."""
+        for memory in self.process.memories:
+            if not memory.check:
+                continue
+            name, load = self.nets.names[memory.check], memory.load
+            distance = memory.distance or memory.store.stage - load.stage + 1
+            source, loading, target, storing = self._arguments(memory.check)
+            message = (
+                f"{load.location}: false dependence claim: {self.process.name} loads "
+                f"{load.name}[%0d] within {distance - 1} firings of storing it"
+            )
+            yield f"longint {name}_now = 0;"
+            yield f"longint {name}_due [0:{len(memory.initial) - 1}] = '{{default: 0}};"
+            yield f"always @(posedge clk) if (rst) {name}_now <= {name}_now + {distance};"
+            yield f"else if (fire{memory.check.stage}) begin"
+            yield f"  {name}_now <= {name}_now + 1;"
+            yield f"  if ({storing}) {name}_due[{target}] <= {name}_now + {distance};"
+            yield f"  if ({loading} && {name}_now < {name}_due[{source}]) begin"
+            yield f'    $fdisplay(32\'h8000_0002, "{message}", {source});'
+            yield "    $finish;"
+            yield "  end"
+            yield "end"
+
+
+def _live_literal(cell: Cell, bits: Bits) -> str:
+    return literal(value_of(tuple(bits[k] for k in sorted(cell.live))) or 0, len(cell.live))
