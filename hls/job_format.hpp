@@ -1,0 +1,120 @@
+// The words that a host and the core exchange; docs/job-format.md describes them.
+// The host library includes this file, so it needs no HLS header.
+#pragma once
+#include <cstdint>
+
+namespace kem {
+
+constexpr int kFormatVersion = 1;
+constexpr int kSeedWords = 4;  // d, z, m, rho, H(ek) and K are all 32 bytes
+
+enum class Operation : uint8_t {
+  identify = 0,
+  keygen = 1,
+  encaps = 2,
+  decaps = 3,
+  wipe = 4,  // reserved
+};
+
+// The low two bits are k - 1.
+enum class Scheme : uint8_t {
+  ml_kem_512 = 1,
+  ml_kem_768 = 2,
+  ml_kem_1024 = 3,
+  kyber512 = 5,
+  kyber768 = 6,
+  kyber1024 = 7,
+};
+constexpr int kSchemeCodes = 8;
+constexpr bool is_scheme(int code) { return code < kSchemeCodes && code % 4 != 0; }
+
+enum class Status : uint8_t {
+  ok = 0,
+  unknown_version = 1,
+  unknown_operation = 2,
+  unknown_scheme = 3,
+  wrong_length = 4,
+  bad_encapsulation_key = 5,  // FIPS 203 7.2, modulus check
+  bad_decapsulation_key = 6,  // FIPS 203 7.3, hash check
+};
+
+// FIPS 203 Table 2. Round-3 Kyber has the same numbers.
+struct Parameters {
+  int k, eta1, eta2, du, dv;
+  bool round3;
+
+  static constexpr int words(int bits_per_coefficient) { return 256 * bits_per_coefficient / 64; }
+  constexpr int vector_words() const { return k * words(12); }
+  constexpr int u_words() const { return k * words(du); }
+  constexpr int v_words() const { return words(dv); }
+  constexpr int ciphertext_words() const { return u_words() + v_words(); }
+  constexpr int ek_words() const { return vector_words() + kSeedWords; }
+  constexpr int dk_words() const { return vector_words() + ek_words() + 2 * kSeedWords; }
+};
+
+constexpr Parameters parameters(Scheme scheme) {
+  const int code = static_cast<int>(scheme);
+  const int k = code % 4 + 1;
+  return {k, k == 2 ? 3 : 2, 2, k == 4 ? 11 : 10, k == 4 ? 5 : 4, scheme >= Scheme::kyber512};
+}
+
+// A job's first word. The counts leave out the header itself and the status word.
+struct Header {
+  Operation operation;
+  Scheme scheme;
+  uint8_t version;
+  uint8_t flags;  // zero
+  uint16_t request_words;
+  uint16_t reply_words;
+};
+
+constexpr uint64_t pack(Header header) {
+  return static_cast<uint64_t>(header.operation) | static_cast<uint64_t>(header.scheme) << 8 |
+         uint64_t{header.version} << 16 | uint64_t{header.flags} << 24 |
+         uint64_t{header.request_words} << 32 | uint64_t{header.reply_words} << 48;
+}
+
+constexpr Header unpack_header(uint64_t word) {
+  return {static_cast<Operation>(word & 0xff), static_cast<Scheme>(word >> 8 & 0xff),
+          static_cast<uint8_t>(word >> 16),    static_cast<uint8_t>(word >> 24),
+          static_cast<uint16_t>(word >> 32),   static_cast<uint16_t>(word >> 48)};
+}
+
+//           request                 reply
+//   keygen  d z                     dk, which holds ek
+//   encaps  rho m t                 c K
+//   decaps  rho H(ek) z c s t       K
+constexpr Header header_for(Operation operation, Scheme scheme) {
+  const Parameters p = parameters(scheme);
+  int request = 2 * kSeedWords;
+  int reply = p.dk_words();
+  if (operation == Operation::encaps) {
+    request = p.ek_words() + kSeedWords;
+    reply = p.ciphertext_words() + kSeedWords;
+  } else if (operation == Operation::decaps) {
+    request = p.dk_words() + p.ciphertext_words();
+    reply = kSeedWords;
+  }
+  return {operation, scheme, kFormatVersion, 0, static_cast<uint16_t>(request),
+          static_cast<uint16_t>(reply)};
+}
+
+// A reply's last word. The mark tells it from memory that the core never wrote.
+constexpr uint64_t kStatusMark = 0x4b46;
+constexpr uint64_t status_word(Status status) {
+  return static_cast<uint64_t>(status) | kStatusMark << 16;
+}
+
+// The reply to identify is a list of these, then zeros.
+enum class Property : uint8_t {
+  end = 0,
+  format_version = 1,
+  schemes = 2,  // a bit for each code
+  lanes = 3,
+  sponges = 4,
+};
+constexpr uint64_t property_word(Property property, uint64_t value) {
+  return static_cast<uint64_t>(property) | value << 8;
+}
+
+}  // namespace kem

@@ -1,0 +1,166 @@
+// ML-KEM and round-3 Kyber, each algorithm written once. They run at compile time, and what they
+// leave in the Program is what the hardware plays. All workers run at once, so a line here takes
+// effect as soon as its worker is free and its input is there.
+#pragma once
+#include "program.hpp"
+
+namespace kem {
+
+// FIPS 203 Algorithm 13, from line 3. Encodes s, then t.
+constexpr void pke_keygen(Program& p) {
+  const Parameters set = p.set;
+  for (int i = 0; i < set.k; ++i) {
+    p.append_to_vector(ntt_of(p.sample_noise(set.eta1, i)), /*also_addend=*/true);  // s
+    p.encode_sum(12, Term::none);
+  }
+  for (int i = 0; i < set.k; ++i) p.queue_addend(ntt_of(p.sample_noise(set.eta1, set.k + i)));  // e
+  p.sample_matrix(/*transposed=*/false);
+  for (int i = 0; i < set.k; ++i) {  // t = A s + e
+    p.multiply_matrix_row();
+    p.encode_sum(12, Term::product);
+  }
+}
+
+// Algorithm 14. v comes before u, because its row is ready while the matrix is still being
+// sampled. Its bytes, c2, go round through the hash driver, and so reach the reply after c1.
+constexpr void pke_encrypt(Program& p, bool checks_modulus) {
+  const Parameters set = p.set;
+  for (int i = 0; i < set.k; ++i) p.append_to_vector(ntt_of(p.sample_noise(set.eta1, i)));  // y
+  p.queue_addend(plus_message(p.sample_noise(set.eta2, 2 * set.k)));                // e2 + mu
+  for (int i = 0; i < set.k; ++i) p.queue_addend(p.sample_noise(set.eta2, set.k + i));  // e1
+  p.sample_matrix(/*transposed=*/true);
+
+  p.multiply_key(checks_modulus);  // v = t' y + e2 + mu
+  p.encode_sum(set.dv, Term::inverse_ntt);
+  p.return_to_hash(set.v_words());
+  p.copy(to_reply(from_encoder(set.v_words())));
+  if (checks_modulus) p.await_modulus_check();
+
+  for (int i = 0; i < set.k; ++i) {  // u = A' y + e1
+    p.multiply_matrix_row();
+    p.encode_sum(set.du, Term::inverse_ntt);
+  }
+}
+
+// Algorithm 15. The message goes to the hash driver.
+constexpr void pke_decrypt(Program& p) {
+  const Parameters set = p.set;
+  for (int i = 0; i < set.k; ++i) p.append_to_vector(ntt_of(p.decode_ciphertext(set.du)));  // u
+  p.queue_addend(p.decode_ciphertext(set.dv));                                              // v
+  p.multiply_key(/*checks_modulus=*/false);  // w = v - s' u
+  p.encode_sum(1, Term::negated_inverse_ntt);
+  p.return_to_hash(kSeedWords);
+}
+
+// Algorithm 16.
+constexpr void keygen(Program& p) {
+  const Parameters set = p.set;
+  p.receive_for_hash(2 * kSeedWords);  // d, z
+  p.hash(G, set.round3 ? from_request() : then_byte(from_request(), set.k));
+  p.copy(stored_as(Seed::z, from_request()));
+  p.copy(stored_as(Seed::rho, digest()));
+  p.copy(stored_as(Seed::noise, digest()));
+  pke_keygen(p);
+
+  p.send(ReplySource::encoder, set.vector_words());                         // s
+  p.send(ReplySource::encoder, set.vector_words(), /*also_to_hash=*/true);  // t
+  p.hash(H, from_encoder(set.vector_words()), to_reply(seed(Seed::rho)));
+  p.copy(to_reply(digest()));
+  p.copy(to_reply(seed(Seed::z)));
+  p.send(ReplySource::hash, 3 * kSeedWords);
+}
+
+// Algorithm 17, with the modulus check of section 7.2.
+constexpr void encaps(Program& p) {
+  const Parameters set = p.set;
+  p.receive_for_hash(2 * kSeedWords);  // rho, m
+  p.receive_key(/*hashed=*/true);      // t
+  p.copy(stored_as(Seed::rho, from_request()));
+  if (set.round3) {
+    p.hash(H, from_request());
+  } else {
+    p.copy(stored_as(Seed::m, from_request()));
+  }
+  p.hash(H, from_request(set.vector_words()), seed(Seed::rho));
+  p.hash(G, as_message(set.round3 ? digest() : seed(Seed::m)), digest());
+  p.copy(stored_as(Seed::shared_key, digest()));
+  p.copy(stored_as(Seed::noise, digest()));
+  pke_encrypt(p, /*checks_modulus=*/!set.round3);
+
+  p.send(ReplySource::encoder, set.u_words(), /*also_to_hash=*/set.round3);
+  p.send(ReplySource::hash, set.v_words(), /*also_to_hash=*/set.round3);
+  if (set.round3) {
+    p.hash(H, from_encoder(set.ciphertext_words()));
+    p.hash(J, seed(Seed::shared_key), digest());
+  }
+  p.copy(to_reply(set.round3 ? digest() : seed(Seed::shared_key)));
+  p.send(ReplySource::hash, kSeedWords);
+}
+
+// Algorithm 18, with the hash check of section 7.3. Both keys are always computed.
+constexpr void decaps(Program& p) {
+  const Parameters set = p.set;
+  p.receive_for_hash(kSeedWords);                            // rho
+  p.receive_for_hash(kSeedWords, /*compared=*/!set.round3);  // H(ek)
+  p.receive_for_hash(kSeedWords);                            // z
+  p.receive_ciphertext();
+  p.receive_key(/*hashed=*/false);        // s
+  p.receive_key(/*hashed=*/!set.round3);  // t
+  p.copy(stored_as(Seed::rho, from_request()));
+  p.copy(stored_as(Seed::key_hash, from_request()));
+  pke_decrypt(p);
+
+  // These hashes run while the message is being decrypted.
+  if (set.round3) {
+    p.copy(stored_as(Seed::z, from_request()));
+    p.hash(H, from_request(set.ciphertext_words()));
+  } else {
+    p.hash(J, from_request(kSeedWords + set.ciphertext_words()));
+    p.hash(H, from_request(set.vector_words()), seed(Seed::rho));
+  }
+  p.hash(G, as_message(from_encoder(kSeedWords)), seed(Seed::key_hash));
+  if (set.round3) {
+    p.copy(stored_as(Seed::ciphertext_hash, digest()));
+  } else {
+    p.copy(as_rejection_key(digest()));
+    p.copy(to_reply(digest()));
+    p.compare(ReplySource::hash, kSeedWords, Comparison::key_hash);
+  }
+  p.copy(stored_as(Seed::shared_key, digest()));
+  p.copy(stored_as(Seed::noise, digest()));
+  pke_encrypt(p, /*checks_modulus=*/false);
+
+  p.compare(ReplySource::encoder, set.u_words(), Comparison::ciphertext);
+  p.compare(ReplySource::hash, set.v_words(), Comparison::ciphertext);
+  if (set.round3) {
+    p.hash(J, seed(Seed::z), seed(Seed::ciphertext_hash));
+    p.hash(J, seed(Seed::shared_key), seed(Seed::ciphertext_hash));
+    p.copy(as_rejection_key(digest()));
+  }
+  p.copy(to_reply(set.round3 ? digest() : seed(Seed::shared_key)));
+  p.send(ReplySource::chosen_key, kSeedWords);
+}
+
+// Identify, and any refused job. The sequencer takes these two counts from the header.
+constexpr void skip(Program& p) {
+  p.ingest.add({});
+  p.send(ReplySource::properties, 0);
+}
+
+constexpr Program program_for(Operation operation, Scheme scheme) {
+  Program p{};
+  p.set = parameters(scheme);
+  if (operation == Operation::keygen) {
+    keygen(p);
+  } else if (operation == Operation::encaps) {
+    encaps(p);
+  } else if (operation == Operation::decaps) {
+    decaps(p);
+  } else {
+    skip(p);
+  }
+  p.end_job();
+  return p;
+}
+
+}  // namespace kem

@@ -1,0 +1,59 @@
+// Around the sponge: keeps the seeds, assembles each message, and sends each output on its way.
+#pragma once
+#include "../kernels/cursor.hpp"
+#include "steps.hpp"
+
+namespace kem {
+
+template <class Config>
+void hash_driver(hls::stream<HashStep>& steps, hls::stream<Word>& request,
+                 hls::stream<Word>& encoded, hls::stream<Word>& digests,
+                 hls::stream<Chunk>& to_sponge, hls::stream<Word>& to_reply,
+                 hls::stream<Word>& to_rejection, hls::stream<Word>& to_message) {
+#pragma HLS inline off
+#pragma HLS pipeline II=1 style=flp
+  static Cursor<HashStep, 1, kJobWords / 2> cursor;
+  static Word seeds[kSeeds * kSeedWords];
+#pragma HLS reset variable=cursor
+#pragma HLS reset variable=seeds off
+#pragma HLS bind_storage variable=seeds type=ram_s2p impl=lutram
+#pragma HLS dependence variable=seeds type=inter direction=RAW dependent=true distance=kSeedWords
+  if (!cursor.busy) return cursor.load(steps);
+
+  const HashStep step = cursor.step;
+  const unsigned at = static_cast<unsigned>(step.seed) * kSeedWords + cursor.turn.to_uint() % kSeedWords;
+  const bool is_suffix = step.ends_message && cursor.at_end();
+
+  Word word = step.suffix;
+  if (!is_suffix) {
+    if (step.source == HashSource::request) {
+      word = request.read();
+    } else if (step.source == HashSource::encoded) {
+      word = encoded.read();
+    } else if (step.source == HashSource::digest) {
+      word = digests.read();
+    } else {
+      word = seeds[at];
+    }
+    if (step.stores) seeds[at] = word;
+    if (step.to_reply) to_reply.write(word);
+    if (step.to_rejection) to_rejection.write(word);
+    if (step.to_message) to_message.write(word);
+  }
+  if (step.absorbs) to_sponge.write({word, step.job, is_suffix, step.suffix_bytes});
+  cursor.advance();
+}
+
+template <class Config>
+void steer(hls::stream<Squeezed>& in, hls::stream<Word>& digests, hls::stream<Word>& noise,
+           hls::stream<Squeezed>& matrix) {
+#pragma HLS inline off
+#pragma HLS pipeline II=1 style=flp
+  const Squeezed word = in.read();
+  const auto output = static_cast<HashOutput>(word.tag);
+  if (output == HashOutput::digest) digests.write(word.data);
+  if (output == HashOutput::noise) noise.write(word.data);
+  if (output == HashOutput::matrix) matrix.write(word);
+}
+
+}  // namespace kem

@@ -1,0 +1,86 @@
+// The reply side: sends results, compares the re-encryption, and picks the shared key.
+// A mismatch changes only which word is sent, never which streams move (FIPS 203, section 6.3).
+#pragma once
+#include "../kernels/cursor.hpp"
+#include "steps.hpp"
+
+namespace kem {
+
+template <class Config>
+struct Properties {
+  static constexpr int kCount = 4;
+  uint64_t words[kCount];
+
+  constexpr Properties()
+      : words{property_word(Property::format_version, kFormatVersion),
+              property_word(Property::schemes, scheme_mask()),
+              property_word(Property::lanes, Config::lanes), property_word(Property::sponges, 1)} {}
+
+  static constexpr uint64_t scheme_mask() {
+    uint64_t mask = 0;
+    for (int code = 0; code < kSchemeCodes; ++code) mask |= is_scheme(code) ? power_of_two(code) : 0;
+    return mask;
+  }
+};
+
+// What the checks of one job have found so far.
+struct Findings {
+  bool bad_modulus;
+  bool bad_key_hash;
+  bool mismatch;  // secret
+
+  Status status(Status of_header) const {
+#pragma HLS inline
+    if (bad_modulus) return Status::bad_encapsulation_key;
+    return bad_key_hash ? Status::bad_decapsulation_key : of_header;
+  }
+};
+
+template <class Config>
+void reply(hls::stream<ReplyStep>& steps, hls::stream<Word>& from_encoder,
+           hls::stream<Word>& from_hash, hls::stream<Word>& rejection_key,
+           hls::stream<Word>& to_compare, hls::stream<bool>& modulus_failed,
+           hls::stream<Word>& to_hash, hls::stream<Word>& out) {
+#pragma HLS inline off
+#pragma HLS pipeline II=1 style=flp
+  static constexpr Properties<Config> properties{};
+  static Cursor<ReplyStep, 1, kMaxWords> cursor;
+  static Findings findings;
+#pragma HLS reset variable=cursor
+#pragma HLS reset variable=findings
+  if (!cursor.busy) return cursor.load(steps);
+
+  const ReplyStep step = cursor.step;
+  const Findings found = findings;
+  const Status status = found.status(step.header_status);
+  const bool chooses = step.source == ReplySource::chosen_key;
+
+  Word word = 0;
+  if (step.source == ReplySource::encoder) word = from_encoder.read();
+  if (step.source == ReplySource::hash || chooses) word = from_hash.read();
+  if (step.to_hash) to_hash.write(word);
+
+  Word sent = word;
+  if (chooses) {
+    const Word rejection = rejection_key.read();
+    sent = found.mismatch ? rejection : word;
+  }
+  if (step.source == ReplySource::properties && cursor.turn < Properties<Config>::kCount) {
+    sent = properties.words[cursor.turn];
+  }
+  if (status != Status::ok) sent = 0;  // both key checks end before a job's first word leaves
+  if (step.source == ReplySource::status) sent = status_word(status);
+  if (step.to_host) out.write(sent);
+
+  Findings next = found;
+  if (step.comparison != Comparison::none) {
+    const bool differs = to_compare.read() != word;
+    next.bad_key_hash |= differs && step.comparison == Comparison::key_hash;
+    next.mismatch |= differs;
+  }
+  if (step.source == ReplySource::modulus_check) next.bad_modulus = modulus_failed.read();
+  findings = step.source == ReplySource::status ? Findings{} : next;
+  cursor.advance();
+}
+
+}  // namespace kem

@@ -1,0 +1,92 @@
+// Plays a job's program: in each cycle, the next step of every worker.
+//
+// A worker's queue holds a whole job's steps. So the sequencer waits only for earlier jobs, which
+// have all their steps already, and it cannot take part in a deadlock.
+#pragma once
+#include "algorithms.hpp"
+#include "ingest.hpp"
+
+namespace kem {
+
+// One worker's steps in every program.
+template <class Step, Column<Step> Program::*COLUMN>
+struct StepRom {
+  Step steps[kPrograms * kMaxSteps];
+  constexpr StepRom() : steps() {
+    for (int number = 0; number < kPrograms; ++number) {
+      const auto operation = static_cast<Operation>(number / kSchemeCodes);
+      // A code that is no scheme never runs. Repeating its neighbour makes the ROM smaller.
+      const int code = number % kSchemeCodes + (is_scheme(number % kSchemeCodes) ? 0 : 1);
+      const Program program = program_for(operation, static_cast<Scheme>(code));
+      for (int row = 0; row < (program.*COLUMN).size; ++row) {
+        steps[number * kMaxSteps + row] = (program.*COLUMN).steps[row];
+      }
+    }
+  }
+};
+
+using StepAddress = UpTo<kPrograms * kMaxSteps - 1>;
+
+template <class Step, Column<Step> Program::*COLUMN>
+Step fetch(StepAddress address) {
+#pragma HLS inline
+  static constexpr StepRom<Step, COLUMN> rom{};
+  return rom.steps[address];
+}
+
+template <class Step>
+void issue(hls::stream<Step>& worker, const Step& step) {
+#pragma HLS inline
+  if (step.count != 0) worker.write(step);
+}
+
+template <class Config>
+void sequencer(hls::stream<Job>& jobs, hls::stream<IngestStep>& ingest,
+               hls::stream<HashStep>& hash_driver, hls::stream<CbdStep>& cbd,
+               hls::stream<CodecStep>& decoder, hls::stream<FeedStep>& feed,
+               hls::stream<ForkStep>& ntt_fork, hls::stream<OperandStep>& operand,
+               hls::stream<MacStep>& mac, hls::stream<ForkStep>& product_fork,
+               hls::stream<AddStep>& adder, hls::stream<CodecStep>& encoder,
+               hls::stream<ReplyStep>& reply) {
+#pragma HLS inline off
+#pragma HLS pipeline II=1 style=flp
+  static Job job;
+  static UpTo<kPrograms - 1> program = 0;
+  static UpTo<kMaxSteps - 1> row = 0;
+  static bool busy = false;
+#pragma HLS reset variable=row
+#pragma HLS reset variable=busy
+  if (!busy) {
+    job = jobs.read();
+    const Operation operation = job.status == Status::ok ? job.header.operation : Operation::identify;
+    program = program_number(operation, job.header.scheme);
+    busy = true;
+    return;
+  }
+
+  const StepAddress at = (program, row);
+  IngestStep ingest_step = fetch<IngestStep, &Program::ingest>(at);
+  ReplyStep reply_step = fetch<ReplyStep, &Program::reply>(at);
+  reply_step.header_status = job.status;
+  if (program < kSchemeCodes && row == 0) {  // `skip`
+    ingest_step.count = job.header.request_words;
+    reply_step.count = job.header.reply_words;
+  }
+  issue(ingest, ingest_step);
+  issue(hash_driver, fetch<HashStep, &Program::hash_driver>(at));
+  issue(cbd, fetch<CbdStep, &Program::cbd>(at));
+  issue(decoder, fetch<CodecStep, &Program::decoder>(at));
+  issue(feed, fetch<FeedStep, &Program::feed>(at));
+  issue(ntt_fork, fetch<ForkStep, &Program::ntt_fork>(at));
+  issue(operand, fetch<OperandStep, &Program::operand>(at));
+  issue(mac, fetch<MacStep, &Program::mac>(at));
+  issue(product_fork, fetch<ForkStep, &Program::product_fork>(at));
+  issue(adder, fetch<AddStep, &Program::adder>(at));
+  issue(encoder, fetch<CodecStep, &Program::encoder>(at));
+  issue(reply, reply_step);
+
+  busy = row != kMaxSteps - 1;
+  ++row;
+}
+
+}  // namespace kem

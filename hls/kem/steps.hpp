@@ -1,0 +1,105 @@
+// What the sequencer tells each worker. A step with a count of zero is never sent.
+#pragma once
+#include "../job_format.hpp"
+#include "../kernels/codec.hpp"
+#include "../kernels/mac.hpp"
+#include "../kernels/sample_cbd.hpp"
+#include "../kernels/sponge.hpp"
+
+namespace kem {
+
+constexpr int kMaxK = 4;
+constexpr int kMaxSteps = 32;    // for one worker in one job
+constexpr int kJobWords = 512;   // no job sends more to one worker
+constexpr int kMaxWords = 65535;  // that a header can name
+
+using Etas = Choices<2, 3>;
+using CiphertextWidths = Choices<4, 5, 10, 11>;
+using EncodedWidths = Choices<1, 4, 5, 10, 11, 12>;
+
+// Copies words of the request to any of four queues.
+struct IngestStep {
+  uint16_t count;
+  bool to_hash;
+  bool to_key;
+  bool to_decode;
+  bool to_compare;
+  bool is_header;  // of the next job
+};
+
+enum class Seed : uint8_t { rho, noise, z, m, key_hash, shared_key, ciphertext_hash };
+constexpr int kSeeds = 8;
+
+enum class HashSource : uint8_t { request, encoded, digest, seed };
+enum class HashOutput : uint8_t { digest, noise, matrix };  // a sponge job's tag
+
+// Copies words between the seeds, the sponge and the queues around them.
+struct HashStep {
+  uint16_t count;  // words, and the suffix if there is one
+  HashSource source;
+  Seed seed;  // to load or to store
+  bool stores;
+  bool to_reply;
+  bool to_rejection;
+  bool to_message;
+
+  bool absorbs;
+  HashJob job;
+  bool ends_message;  // with up to two bytes of suffix
+  uint16_t suffix;
+  uint8_t suffix_bytes;
+
+  uint8_t matrix_k;  // if not zero, the step is repeated for every entry of the matrix
+  bool transposed;
+};
+
+// Brings a noise or ciphertext polynomial to the NTT or to the adder.
+struct FeedStep {
+  uint8_t count;
+  bool is_noise;
+  bool adds_message;
+  bool to_ntt;
+};
+
+// Copies a polynomial to either or both of two streams.
+struct ForkStep {
+  uint8_t count;
+  bool to_first;
+  bool to_second;
+};
+
+// Brings a row of the matrix, or a key's vector, to the multiplier.
+struct OperandStep {
+  uint8_t count;
+  bool is_key;
+  bool checks_modulus;
+};
+
+enum class Term : uint8_t { none, product, inverse_ntt, negated_inverse_ntt };
+
+// Adds a term to a polynomial. That comes from `feed` after an inverse NTT, and else from the NTT.
+struct AddStep {
+  uint8_t count;
+  Term term;
+};
+
+enum class ReplySource : uint8_t {
+  encoder,
+  hash,
+  chosen_key,     // the real key, or the rejection key after a mismatch
+  modulus_check,  // a verdict, and no word
+  properties,
+  status,
+};
+enum class Comparison : uint8_t { none, key_hash, ciphertext };
+
+struct ReplyStep {
+  uint16_t count;
+  ReplySource source;
+  bool to_host;
+  bool to_hash;
+  Comparison comparison;  // with the request's words
+  Status header_status;
+};
+
+}  // namespace kem

@@ -1,0 +1,74 @@
+// Words to groups of bits and back, least significant first (FIPS 203 Algorithms 3 and 4).
+// Sizes count units of UNIT bits, which keeps the shifters small. A group has up to MAX_UNITS.
+#pragma once
+#include "types.hpp"
+
+namespace kem {
+
+template <int UNIT, int MAX_UNITS>
+struct BitStream {
+  static constexpr int kWordUnits = kWordBits / UNIT;
+  static constexpr bool kFitsWord = MAX_UNITS <= kWordUnits;
+  static constexpr int kHeldUnits = (kFitsWord ? kWordUnits : MAX_UNITS) - 1;
+  static_assert(kWordBits % UNIT == 0 && MAX_UNITS <= 2 * kWordUnits, "unsupported group size");
+
+  using Group = ap_uint<UNIT * MAX_UNITS>;
+  using Units = UpTo<MAX_UNITS>;
+  using Held = ap_uint<UNIT * kHeldUnits>;
+};
+
+template <int UNIT, int MAX_UNITS>
+struct BitReader {
+  using Sizes = BitStream<UNIT, MAX_UNITS>;
+  using Group = typename Sizes::Group;
+
+  typename Sizes::Held held;  // the latest input, of which the top is unread
+  UpTo<Sizes::kHeldUnits> unread;
+
+  // Gives the next `units` in the low bits of `group`, with no promise about the bits above.
+  // A group that is wider than a word may need two calls, and the first then returns false.
+  bool read(hls::stream<Word>& in, typename Sizes::Units units, Group& group) {
+#pragma HLS inline
+    const auto left = unread - units;
+    const bool ready = Sizes::kFitsWord || left >= -Sizes::kWordUnits;
+    const UpTo<Sizes::kHeldUnits> used = Sizes::kHeldUnits - unread;
+
+    Word word = 0;
+    if (left < 0) word = in.read();
+    const auto window = (word, held);
+    group = window >> used.to_uint() * UNIT;
+    if (left < 0) held = window >> kWordBits;
+    unread = ready ? left.to_uint() % Sizes::kWordUnits : unread.to_uint() + Sizes::kWordUnits;
+    return ready;
+  }
+};
+
+template <int UNIT, int MAX_UNITS>
+struct BitWriter {
+  using Sizes = BitStream<UNIT, MAX_UNITS>;
+  using Group = typename Sizes::Group;
+
+  typename Sizes::Held held;  // zero above the units that are filled
+  UpTo<Sizes::kHeldUnits> filled;
+
+  // A group wider than a word can leave a whole word behind. Then write an empty group.
+  bool has_room() const {
+#pragma HLS inline
+    return Sizes::kFitsWord || filled < Sizes::kWordUnits;
+  }
+
+  // `group` is zero above its `units`.
+  void write(hls::stream<Word>& out, typename Sizes::Units units, Group group) {
+#pragma HLS inline
+    using Window = ap_uint<kWordBits + UNIT * Sizes::kHeldUnits>;
+    const unsigned offset = filled.to_uint() % Sizes::kWordUnits * UNIT;
+    const Window window = Window(group) << offset | held;
+    const unsigned total = filled + units;
+    const bool fills_word = total >= Sizes::kWordUnits;
+    if (fills_word) out.write(window);
+    held = fills_word ? Window(window >> kWordBits) : window;
+    filled = fills_word ? total - Sizes::kWordUnits : total;
+  }
+};
+
+}  // namespace kem

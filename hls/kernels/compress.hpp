@@ -1,0 +1,44 @@
+// Compress and Decompress (FIPS 203 equations 4.7 and 4.8), for any d in Widths.
+// With d = Ring::bits there is no compression, as in the keys.
+#pragma once
+#include "modular.hpp"
+
+namespace kem {
+
+// x times 2^d / q, rounded. That product is at least 1 / 2q from a tie, and the error of a
+// rounded 2^d / q with 2 * bits fractional bits stays below that for every x < q.
+// The bits above the low d are not cleared.
+template <class Ring, class Widths>
+Coeff<Ring> compress(Coeff<Ring> x, unsigned d) {
+#pragma HLS inline
+  constexpr int point = 2 * Ring::bits;
+  using Scale = ap_uint<point>;
+  Scale scale = 0;
+  for (int choice = 0; choice < Widths::size; ++choice) {
+    const int width = Widths::at(choice);
+    if (choice != 0 && static_cast<int>(d) != width) continue;
+    // Just under one also rounds x to itself, and fits.
+    scale = width == Ring::bits ? power_of_two(point) - 1
+                                : (power_of_two(point + width) + Ring::q / 2) / Ring::q;
+  }
+  return (x * scale + Scale(power_of_two(point - 1))) >> point;
+}
+
+// y, below 2^d, times q / 2^d, rounded. With d = Ring::bits it is y mod q (Algorithm 6, line 3).
+template <class Ring, class Widths>
+Coeff<Ring> decompress(Coeff<Ring> y, unsigned d) {
+#pragma HLS inline
+  constexpr int point = Widths::largest() < Ring::bits ? Widths::largest() : Ring::bits - 1;
+  ap_uint<point> fraction = 0;  // y / 2^d
+  bool uncompressed = false;
+  for (int choice = 0; choice < Widths::size; ++choice) {
+    const int width = Widths::at(choice);
+    if (choice != 0 && static_cast<int>(d) != width) continue;
+    uncompressed = width == Ring::bits;
+    if (!uncompressed) fraction = y << (point - width);
+  }
+  if (uncompressed) return Modular<Ring>::lift(y - Ring::q);
+  return ((times<Ring::q>(fraction) >> (point - 1)) + 1) >> 1;
+}
+
+}  // namespace kem

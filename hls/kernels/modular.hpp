@@ -1,0 +1,84 @@
+// Arithmetic modulo q. Every result is in [0, q), and nothing divides or branches on data.
+#pragma once
+#include "shift_add.hpp"
+#include "types.hpp"
+
+namespace kem {
+
+template <class Ring>
+struct Modular {
+  static constexpr int q = Ring::q;
+  static constexpr int bits = Ring::bits;
+  using Value = Coeff<Ring>;
+  using Signed = ap_int<bits + 1>;
+
+  // x in [-q, q).
+  static Value lift(Signed x) {
+#pragma HLS inline
+    return x + Value(x < 0 ? q : 0);
+  }
+
+  // a + b < 2q.
+  static Value add(Value a, Value b) {
+#pragma HLS inline
+    return lift(a + b - q);
+  }
+
+  static Value subtract(Value a, Value b) {
+#pragma HLS inline
+    return lift(a - b);
+  }
+
+  // x / 2^K. As q = 1 + m 2^K, the inverse of 2^K is -m.
+  template <int K>
+  static Value divide_by_power_of_two(Value x) {
+#pragma HLS inline
+    static_assert((q - 1) % (1 << K) == 0, "2^K must divide q - 1");
+    return lift((x >> K) - times<((q - 1) >> K)>(ap_uint<K>(x)));
+  }
+
+  // A factor w that is known in advance is stored as the fraction w / q, rounded up.
+  static constexpr int kFactorBits = 2 * bits;
+  using Factor = ap_uint<kFactorBits>;
+  static constexpr uint32_t factor(int w) {
+    return static_cast<uint32_t>((w * power_of_two(kFactorBits) + q - 1) / q);
+  }
+
+  // a w mod q is q times the fractional part of a w / q, so no correction follows (Plantard).
+  // In units of the last bit, results lie 2^kFactorBits / q apart, and the rounding of w adds less
+  // than a. What is left of that distance lets the fraction be rounded up to fewer bits.
+  static Value multiply(Value a, Factor w) {
+#pragma HLS inline
+    constexpr int spare_bits = bits_for(power_of_two(kFactorBits) / q - q) - 1;
+    constexpr int kept_bits = kFactorBits - spare_bits;
+    const Factor fraction = a * w + Factor(power_of_two(spare_bits));
+    return times<q>(ap_uint<kept_bits>(fraction >> spare_bits)) >> kept_bits;
+  }
+
+  // x mod q for x <= MOST (Barrett). The quotient is exact or one too large.
+  template <uint64_t MOST>
+  static Value reduce(UpTo<MOST> x) {
+#pragma HLS inline
+    constexpr int shift = reciprocal_bits(MOST);
+    const UpTo<(MOST >> kIgnoredBits) + 1> top = (x >> kIgnoredBits) + 1;
+    const UpTo<MOST / q + 1> quotient = times<reciprocal(shift)>(top) >> (shift - kIgnoredBits);
+    return lift(x - times<q>(quotient));
+  }
+
+ private:
+  static constexpr int kIgnoredBits = bits - 3;  // they move the quotient by under a quarter
+
+  static constexpr uint64_t reciprocal(int shift) { return power_of_two(shift) / q + 1; }
+
+  // The shortest reciprocal that overestimates x / q by less than one.
+  static constexpr int reciprocal_bits(uint64_t most) {
+    int shift = bits;
+    while ((most + power_of_two(kIgnoredBits)) * reciprocal(shift) * q >=
+           (most + q) * power_of_two(shift)) {
+      ++shift;
+    }
+    return shift;
+  }
+};
+
+}  // namespace kem

@@ -1,0 +1,9 @@
+#include "tops.hpp"
+
+void kemflow_sponge(hls::stream<kem::Chunk>& message, hls::stream<kem::Squeezed>& digest) {
+#pragma HLS interface mode=axis port=message
+#pragma HLS interface mode=axis port=digest
+#pragma HLS interface mode=ap_ctrl_none port=return
+#pragma HLS dataflow
+  hls_thread_local hls::task hasher(kem::sponge<void>, message, digest);
+}

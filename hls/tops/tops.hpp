@@ -1,0 +1,54 @@
+// The top functions: each kernel alone, the core, and the kernel for a board.
+#pragma once
+#include "../config.hpp"
+#include "../kernels/codec.hpp"
+#include "../kernels/mac.hpp"
+#include "../kernels/sample_cbd.hpp"
+#include "../kernels/sample_ntt.hpp"
+
+namespace top {
+
+using Ring = kem::Config::Ring;
+constexpr int kLanes = kem::Config::lanes;
+constexpr int kMaxK = 4;
+using Etas = kem::Choices<2, 3>;
+using Widths = kem::Choices<1, 4, 5, 10, 11, 12>;
+
+using Words = hls::stream<kem::Word>;
+using Beats = hls::stream<kem::Beat<Ring, kLanes>>;
+
+// The largest sum that the multiply-accumulate kernel reduces.
+constexpr uint64_t kMostReduced = kem::largest_base_case_sum<Ring>();
+
+struct Operands {
+  kem::Coeff<Ring> a;
+  kem::Coeff<Ring> b;
+  kem::Modular<Ring>::Factor b_as_factor;
+  kem::UpTo<kMostReduced> wide;
+};
+
+struct Residues {
+  kem::Coeff<Ring> sum;
+  kem::Coeff<Ring> difference;
+  kem::Coeff<Ring> product;
+  kem::Coeff<Ring> a_scaled;  // divided by 2^layers
+  kem::Coeff<Ring> wide_reduced;
+};
+
+}  // namespace top
+
+void kemflow_modular(hls::stream<top::Operands>& operands, hls::stream<top::Residues>& residues);
+void kemflow_ntt(top::Beats& plain, top::Beats& transformed);
+void kemflow_intt(top::Beats& transformed, top::Beats& plain);
+void kemflow_mac(hls::stream<kem::MacStep>& steps, top::Beats& vector, top::Beats& row, top::Beats& products);
+void kemflow_sponge(hls::stream<kem::Chunk>& message, hls::stream<kem::Squeezed>& digest);
+void kemflow_sample_ntt(hls::stream<kem::Squeezed>& xof, hls::stream<bool>& completed, top::Beats& samples);
+void kemflow_sample_cbd(hls::stream<kem::CbdStep>& steps, top::Words& prf, hls::stream<kem::Noise<top::Etas, top::kLanes>>& noise);
+void kemflow_encode(hls::stream<kem::CodecStep>& steps, top::Beats& plain, top::Words& encoded);
+void kemflow_decode(hls::stream<kem::CodecStep>& steps, top::Words& encoded, top::Beats& plain);
+
+// Takes jobs on s_axis, and answers them in order on m_axis.
+void kemflow_core(top::Words& s_axis, top::Words& m_axis);
+
+// Runs the whole jobs in `source`. The counts include their headers and status words.
+void kemflow(const kem::Word* source, kem::Word* destination, uint32_t source_words, uint32_t destination_words);
