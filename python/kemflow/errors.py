@@ -1,0 +1,25 @@
+"""Every error that kemflow raises on purpose."""
+
+
+class KemflowError(Exception):
+    """The base of the errors below."""
+
+
+class UsageError(KemflowError, ValueError):
+    """A bad argument or file: an unknown scheme or knob, a seed of the wrong length."""
+
+
+class InvalidKeyError(KemflowError, ValueError):
+    """A key has the wrong length, or fails a check of FIPS 203, section 7."""
+
+
+class InvalidCiphertextError(KemflowError, ValueError):
+    """A ciphertext has the wrong length. Any other is accepted, or rejected implicitly."""
+
+
+class DeviceError(KemflowError):
+    """The device is missing, closed or hung, or answered nonsense."""
+
+
+class ToolError(KemflowError):
+    """A tool is missing or failed."""

@@ -1,0 +1,1 @@
+"""The open flow: builds, simulates and synthesises the C++ in `hls/`."""

@@ -1,0 +1,94 @@
+"""Build results, kept by the content of their inputs.
+
+An entry appears by one rename, so a killed build leaves none. A second process waits for the first.
+"""
+
+import hashlib
+import json
+import os
+import shutil
+import sys
+import tempfile
+import time
+from collections.abc import Callable, Iterable
+from pathlib import Path
+
+from filelock import FileLock, Timeout
+
+from ..errors import ToolError
+from .tools import DEADLINE_S
+
+FORMAT = 1
+_MANIFEST = "manifest.json"
+
+
+def root() -> Path:
+    if chosen := os.environ.get("KEMFLOW_CACHE"):
+        return Path(chosen).absolute()
+    return Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache").absolute() / "kemflow"
+
+
+def fingerprint(*folders: Path) -> str:
+    """A digest of the names and contents of the files under `folders`."""
+    digests = [_digests(folder) for folder in folders]
+    return hashlib.sha256(json.dumps(digests).encode()).hexdigest()
+
+
+def entry(kind: str, inputs: Iterable[object], activity: str, build: Callable[[Path], None]) -> Path:
+    """The folder that `build` fills for these inputs, built now if need be."""
+    key = hashlib.sha256(json.dumps([FORMAT, *map(str, inputs)]).encode()).hexdigest()
+    folder = root() / f"{kind}-{key[:24]}"
+    if _is_whole(folder):
+        return folder
+    try:
+        root().mkdir(parents=True, exist_ok=True)
+        lock = FileLock(f"{folder}.lock")
+        try:
+            lock.acquire(blocking=False)
+        except Timeout:
+            _report(f"{activity}: waiting for another process")
+            lock.acquire(timeout=DEADLINE_S)
+        try:
+            if not _is_whole(folder):
+                _fill(folder, activity, build)
+        finally:
+            lock.release()
+    except Timeout:
+        raise ToolError(f"another process has held {folder}.lock for {DEADLINE_S} s") from None
+    except OSError as error:
+        raise ToolError(f"cannot build in {root()} (set KEMFLOW_CACHE): {error}") from None
+    return folder
+
+
+def _fill(folder: Path, activity: str, build: Callable[[Path], None]) -> None:
+    for leftover in folder.parent.glob(f"{folder.name}*/"):
+        shutil.rmtree(leftover, ignore_errors=True)
+    _report(f"{activity} ...")
+    started = time.monotonic()
+    partial = Path(tempfile.mkdtemp(prefix=f"{folder.name}.partial-", dir=folder.parent))
+    try:
+        build(partial)
+        (partial / _MANIFEST).write_text(json.dumps(_digests(partial)), encoding="utf-8")
+        partial.rename(folder)
+    finally:
+        shutil.rmtree(partial, ignore_errors=True)
+    _report(f"{activity}: done in {time.monotonic() - started:.0f} s")
+
+
+def _digests(folder: Path) -> dict[str, str]:
+    return {
+        path.relative_to(folder).as_posix(): hashlib.sha256(path.read_bytes()).hexdigest()
+        for path in sorted(folder.rglob("*"))
+        if path.is_file() and path.name != _MANIFEST and path.suffix != ".pyc"
+    }
+
+
+def _is_whole(folder: Path) -> bool:
+    try:
+        return bool(json.loads((folder / _MANIFEST).read_bytes()) == _digests(folder))
+    except (OSError, ValueError):
+        return False
+
+
+def _report(message: str) -> None:
+    print(f"kemflow: {message}", file=sys.stderr, flush=True)

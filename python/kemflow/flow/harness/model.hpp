@@ -1,0 +1,40 @@
+// The Verilated top, with its clock and reset.
+#pragma once
+#include <cstdio>
+#include <cstdlib>
+
+#include "Vtop.h"
+#include "verilated.h"
+
+class Model {
+ public:
+  Model() { reset(); }
+
+  Vtop& rtl() { return rtl_; }
+
+  // Lets the outputs follow the inputs, before an edge.
+  void settle() {
+    rtl_.clk = 0;
+    rtl_.eval();
+  }
+
+  void edge() {
+    rtl_.clk = 1;
+    rtl_.eval();
+    if (Verilated::gotFinish()) std::_Exit(EXIT_FAILURE);  // a check in the RTL has said why
+  }
+
+  // One cycle is all that the RTL may need.
+  void reset() {
+    rtl_.rst_n = 0;
+    settle();
+    edge();
+    rtl_.rst_n = 1;
+  }
+
+  // Each blocked process prints what it waits for.
+  void report_stalls() { rtl_.final(); }
+
+ private:
+  Vtop rtl_;
+};

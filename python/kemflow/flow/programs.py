@@ -1,0 +1,132 @@
+"""Builds the programs that simulate a top: as C++, or as Verilated RTL."""
+
+import tempfile
+from collections.abc import Callable, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+
+from .. import compiler
+from ..knobs import Config
+from . import cache, sources, tools
+from .lowering import COMPILER, Rtl, compiling, lower
+from .sources import HARNESS, Top
+
+_PROGRAM = "simulate"
+_FLOW = Path(__file__).parent
+
+
+def csim_bench(top: Top, config: Config) -> Path:
+    """The top's test bench, on the C++."""
+    return _csim(top, config, top.bench)
+
+
+def csim_server(config: Config) -> Path:
+    return _csim(sources.top("core"), config, HARNESS / "csim_server.cpp")
+
+
+def cosim_bench(top: Top, config: Config) -> Path:
+    """The top's test bench, with the RTL in the place of the top function."""
+    rtl = lower(top, config)
+
+    def objects(work: Path) -> list[Path]:
+        (work / "bridge.cpp").write_text(_bridge(rtl), encoding="utf-8")
+        bridge = [work / "bridge.cpp", f"-I{HARNESS}", f"-I{compiler.INCLUDE / 'sim'}"]
+        return [*_verilated(rtl, work, bridge), _hls_object(top.bench, config, work / "bench")]
+
+    inputs = [cache.fingerprint(rtl.folder, top.folder), config.compiler_flags()]
+    return _program("cosim", inputs, f"building the RTL test bench of {top.function}", objects)
+
+
+def cosim_server(config: Config) -> Path:
+    rtl = lower(sources.top("core"), config)
+
+    def objects(work: Path) -> list[Path]:
+        return _verilated(rtl, work, [HARNESS / "rtl_server.cpp"])
+
+    inputs = [cache.fingerprint(rtl.folder), "server"]
+    return _program("cosim", inputs, "building the RTL simulator", objects)
+
+
+def _csim(top: Top, config: Config, main: Path) -> Path:
+    def objects(work: Path) -> list[Path]:
+        with ThreadPoolExecutor() as pool:
+            jobs = [(top.source, config, work / "top"), (main, config, work / "main")]
+            return list(pool.map(lambda job: _hls_object(*job), jobs))
+
+    inputs = [cache.fingerprint(top.folder), top.function, main.name, config.compiler_flags()]
+    return _program("csim", inputs, f"building the C simulation of {top.function}", objects)
+
+
+def _program(
+    kind: str, inputs: Sequence[object], activity: str, objects: Callable[[Path], list[Path]]
+) -> Path:
+    def build(folder: Path) -> None:
+        with tempfile.TemporaryDirectory(dir=folder) as work:
+            link = [tools.clang().path, *objects(Path(work)), "-pthread", "-o", folder / _PROGRAM]
+            tools.run(link)
+
+    versions = [tools.clang().version, tools.verilator().version if kind == "cosim" else ""]
+    inputs = [*inputs, cache.fingerprint(_FLOW, COMPILER / "include"), *versions]
+    return cache.entry(kind, inputs, activity, build) / _PROGRAM
+
+
+def _hls_object(source: Path, config: Config, stem: Path) -> Path:
+    clang, flags = tools.clang().path, config.compiler_flags()
+    with compiling():
+        text = compiler.simulation_source(clang, source, flags)
+    stem.with_suffix(".cpp").write_text(text, encoding="utf-8")
+    return _compile(["-std=c++14", "-O2", *flags, stem.with_suffix(".cpp")], stem)
+
+
+def _compile(arguments: Sequence[str | Path], stem: Path) -> Path:
+    tools.run([tools.clang().path, "-w", "-c", *arguments, "-o", stem.with_suffix(".o")])
+    return stem.with_suffix(".o")
+
+
+def _verilated(rtl: Rtl, work: Path, harness: Sequence[str | Path]) -> list[Path]:
+    """The objects of the model, of its harness and of Verilator's runtime."""
+    verilator = tools.verilator().path
+    options = ["--cc", "-O3", "--x-assign", "fast", "-Wno-fatal", f"-D{compiler.CHECKS}"]
+    names = ["--prefix", "Vtop", "--top-module", rtl.module, "--Mdir", str(work / "model")]
+    tools.run([verilator, *options, *names, *(path.name for path in rtl.files)], cwd=rtl.folder)
+
+    include = Path(tools.run([verilator, "--getenv", "VERILATOR_ROOT"]).strip()) / "include"
+    common = ["-std=c++17", f"-I{include}", f"-I{include / 'vltstd'}", f"-I{work / 'model'}"]
+    # Verilator marks the code that runs once, which is not worth optimising.
+    parts = sorted((work / "model").glob("*.cpp"))
+    fast = _unity(work / "fast.cpp", [part for part in parts if "__Slow" not in part.name])
+    slow = _unity(work / "slow.cpp", [part for part in parts if "__Slow" in part.name])
+
+    def build_runtime(folder: Path) -> None:
+        runtime = [include / "verilated.cpp", include / "verilated_threads.cpp"]
+        _compile([*common, "-O1", _unity(work / "runtime.cpp", runtime)], folder / "runtime")
+
+    with ThreadPoolExecutor() as pool:
+        objects = [
+            pool.submit(_compile, [*common, "-O2", fast], work / "fast"),
+            pool.submit(_compile, [*common, "-O0", slow], work / "slow"),
+            pool.submit(_compile, [*common, "-O1", *harness], work / "harness"),
+        ]
+        versions = [tools.clang().version, tools.verilator().version]
+        runtime = cache.entry("runtime", versions, "building Verilator's runtime", build_runtime)
+        return [*(job.result() for job in objects), runtime / "runtime.o"]
+
+
+def _unity(path: Path, parts: Sequence[Path]) -> Path:
+    path.write_text("".join(f"#include <{part.name}>\n" for part in parts), encoding="utf-8")
+    return path
+
+
+def _bridge(rtl: Rtl) -> str:
+    """Defines the top function's symbol. A stream reference is a pointer to its Channel."""
+    parameters = ", ".join(f"hls::sim::Channel& port{k}" for k in range(len(rtl.ports)))
+    lines = [
+        '#include "rtl_bridge.hpp"',
+        f'extern "C" void {rtl.symbol}({parameters}) {{',
+        "  static Bridge bridge;",
+        "  if (!bridge.start()) return;",
+    ]
+    for k, port in enumerate(rtl.ports):
+        pins = ", ".join(f"bridge.rtl().{port.name}_t{pin}" for pin in ("data", "valid", "ready"))
+        lines.append(f"  bridge.{'feed' if port.is_input else 'drain'}(port{k}, {pins});")
+    return "\n".join([*lines, "}", ""])

@@ -1,0 +1,134 @@
+"""Finds the open flow's tools, and runs them with a deadline."""
+
+import contextlib
+import os
+import re
+import shutil
+import signal
+import subprocess
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cache
+from importlib import metadata
+from pathlib import Path
+
+from ..errors import ToolError
+
+LLVM_VERSION = 19
+YOSYS_VERSION = "0.70"
+DEADLINE_S = 1800
+
+
+@dataclass(frozen=True)
+class Tool:
+    path: Path
+    version: str
+
+
+@cache
+def clang() -> Tool:
+    for name in (f"clang++-{LLVM_VERSION}", "clang++"):
+        tool = _probe(name, rf"clang version ({LLVM_VERSION}\.[\d.]+)")
+        if tool:
+            return tool
+    raise _missing(f"clang {LLVM_VERSION}", f"clang-{LLVM_VERSION}")
+
+
+def opt() -> Tool:
+    return _beside_clang("bin/opt")
+
+
+def llvm_library() -> Tool:
+    return _beside_clang(f"lib/libLLVM-{LLVM_VERSION}.so")
+
+
+@cache
+def verilator() -> Tool:
+    tool = _probe("verilator", r"Verilator ([5-9]\.\d+)")
+    if not tool:
+        raise _missing("Verilator 5", "verilator")
+    return tool
+
+
+def scipy() -> Tool:
+    return _distribution("scipy")
+
+
+def yosys() -> Tool:
+    tool = _distribution("pyosys")
+    if tool.version != YOSYS_VERSION:
+        raise ToolError(f"areas are measured with pyosys {YOSYS_VERSION}, not {tool.version}")
+    return tool
+
+
+def run(
+    command: Sequence[str | Path],
+    cwd: Path | None = None,
+    deadline_s: float = DEADLINE_S,
+    name: str = "",
+) -> str:
+    """Returns the output of a command that succeeds."""
+    status, output = attempt(command, cwd, deadline_s, name)
+    if status != 0:
+        lines = output.strip().splitlines() or [f"exit status {status}"]
+        cause = next((line for line in lines if "error" in line.lower()), lines[-1])
+        raise ToolError(f"{name or Path(command[0]).name} failed: {cause.strip()}")
+    return output
+
+
+def attempt(
+    command: Sequence[str | Path],
+    cwd: Path | None = None,
+    deadline_s: float = DEADLINE_S,
+    name: str = "",
+) -> tuple[int, str]:
+    """Returns the exit status and the output. The command's own children never outlive it."""
+    name = name or Path(command[0]).name
+    try:
+        process = subprocess.Popen(
+            command,
+            cwd=cwd,
+            stdin=subprocess.DEVNULL,
+            stdout=subprocess.PIPE,
+            stderr=subprocess.STDOUT,
+            encoding="utf-8",
+            errors="replace",
+            start_new_session=True,
+        )
+    except OSError as error:
+        raise ToolError(f"cannot run {name}: {error.strerror}") from None
+    with process:
+        try:
+            output = process.communicate(timeout=deadline_s)[0]
+        except BaseException as error:
+            with contextlib.suppress(ProcessLookupError):
+                os.killpg(process.pid, signal.SIGKILL)
+            if isinstance(error, subprocess.TimeoutExpired):
+                raise ToolError(f"{name} did not finish in {deadline_s:g} s") from None
+            raise
+    return process.returncode, output
+
+
+def _probe(name: str, version_pattern: str) -> Tool | None:
+    path = shutil.which(name)
+    match = path and re.search(version_pattern, attempt([path, "--version"], deadline_s=60)[1])
+    return Tool(Path(path), match[1]) if path and match else None
+
+
+def _beside_clang(relative: str) -> Tool:
+    path = clang().path.resolve().parents[1] / relative
+    if not path.exists():
+        raise _missing(f"LLVM {LLVM_VERSION}'s {path.name}", f"llvm-{LLVM_VERSION}")
+    return Tool(path, clang().version)
+
+
+def _distribution(name: str) -> Tool:
+    try:
+        found = metadata.distribution(name)
+    except metadata.PackageNotFoundError:
+        raise ToolError(f"{name} is missing; install kemflow with its [flow] extra") from None
+    return Tool(Path(str(found.locate_file(name))), found.version)
+
+
+def _missing(what: str, package: str) -> ToolError:
+    return ToolError(f"{what} is missing; run scripts/setup, or `apt install {package}`")

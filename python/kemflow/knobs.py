@@ -1,0 +1,91 @@
+"""The knobs and presets: the one list that the API, the command line and the flows read."""
+
+import difflib
+from collections.abc import Callable, Iterable, Mapping
+from dataclasses import dataclass
+
+from .errors import UsageError
+
+Value = int | float
+
+
+@dataclass(frozen=True)
+class Knob:
+    name: str
+    meaning: str
+    type: type[int] | type[float]
+    allowed: str
+    is_allowed: Callable[[Value], bool]
+    in_source: bool  # reaches hls/config.hpp as a macro; otherwise it steers the compiler
+
+    def parse(self, given: object) -> Value:
+        try:
+            value = self.type(str(given))
+            if self.is_allowed(value):
+                return value
+        except ValueError:
+            pass
+        raise UsageError(f"{self.name} must be {self.allowed}, not {given!r}")
+
+
+KNOBS = {
+    knob.name: knob
+    for knob in (
+        Knob(
+            "lanes",
+            "coefficients that the arithmetic handles in each cycle",
+            int,
+            "2, 4 or 8",
+            lambda value: value in (2, 4, 8),
+            in_source=True,
+        ),
+        Knob(
+            "period_ns",
+            "the logic delay that the open flow schedules for",
+            float,
+            "a number from 2 to 100",
+            lambda value: 2 <= value <= 100,
+            in_source=False,
+        ),
+    )
+}
+PRESETS: dict[str, dict[str, Value]] = {"balanced": {"lanes": 4, "period_ns": 3.7}}
+DEFAULT_PRESET = "balanced"
+
+
+@dataclass(frozen=True)
+class Config:
+    """A preset with a value for every knob."""
+
+    preset: str
+    knobs: Mapping[str, Value]
+
+    @property
+    def period_ns(self) -> float:
+        return self.knobs["period_ns"]
+
+    def compiler_flags(self) -> list[str]:
+        chosen = self.knobs.items()
+        return [f"-DKEMFLOW_{name.upper()}={v}" for name, v in chosen if KNOBS[name].in_source]
+
+    def __str__(self) -> str:
+        base = PRESETS[self.preset]
+        changes = [f"{name}={value}" for name, value in self.knobs.items() if value != base[name]]
+        return " ".join([self.preset, *changes])
+
+
+def configure(preset: str = DEFAULT_PRESET, overrides: Mapping[str, object] | None = None) -> Config:
+    require_known("preset", preset, PRESETS)
+    knobs = dict(PRESETS[preset])
+    for name, given in (overrides or {}).items():
+        require_known("knob", name, KNOBS)
+        knobs[name] = KNOBS[name].parse(given)
+    return Config(preset, knobs)
+
+
+def require_known(kind: str, name: str, known: Iterable[str]) -> None:
+    names = list(known)
+    if name not in names:
+        close = difflib.get_close_matches(str(name), names, n=1)
+        hint = f"did you mean {close[0]}?" if close else f"choose from {', '.join(names)}"
+        raise UsageError(f"unknown {kind} {name!r}; {hint}")
