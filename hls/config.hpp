@@ -1,6 +1,6 @@
 // The one type that describes a build.
 #pragma once
-#include "kernels/ring.hpp"
+#include "kernels/types.hpp"
 
 // A flow passes each knob as -DKEMFLOW_<KNOB>. The defaults are the preset `balanced`.
 #ifndef KEMFLOW_LANES
@@ -8,6 +8,12 @@
 #endif
 
 namespace kem {
+
+// What a job can choose (FIPS 203 Table 2).
+constexpr int kMaxK = 4;
+using Etas = Choices<2, 3>;
+using CiphertextWidths = Choices<4, 5, 10, 11>;
+using EncodedWidths = Choices<1, 4, 5, 10, 11, 12>;
 
 struct Config {
   using Ring = KyberRing;

@@ -74,7 +74,7 @@ void network(hls::stream<Word>& request, hls::stream<Word>& response) {
 #pragma HLS bind_storage variable=encoded_to_hash type=fifo impl=bram
 #pragma HLS bind_storage variable=prf_words type=fifo impl=bram
 
-  // Seeds and digests. A worker writes each of these whole before its reader may start.
+  // Seeds and digests, which wait here whole. hash_to_reply also keeps c2 until c1 has left.
   hls_thread_local hls::stream<Word> digests;
   hls_thread_local hls::stream<Word> message;
   hls_thread_local hls::stream<Word> rejection_key;

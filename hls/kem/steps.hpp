@@ -1,5 +1,6 @@
 // What the sequencer tells each worker. A step with a count of zero is never sent.
 #pragma once
+#include "../config.hpp"
 #include "../job_format.hpp"
 #include "../kernels/codec.hpp"
 #include "../kernels/mac.hpp"
@@ -8,14 +9,9 @@
 
 namespace kem {
 
-constexpr int kMaxK = 4;
 constexpr int kMaxSteps = 32;    // for one worker in one job
 constexpr int kJobWords = 512;   // no job sends more to one worker
 constexpr int kMaxWords = 65535;  // that a header can name
-
-using Etas = Choices<2, 3>;
-using CiphertextWidths = Choices<4, 5, 10, 11>;
-using EncodedWidths = Choices<1, 4, 5, 10, 11, 12>;
 
 // Copies words of the request to any of four queues.
 struct IngestStep {

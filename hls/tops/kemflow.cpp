@@ -5,9 +5,6 @@
 
 namespace {
 
-// Co-simulation copies this many words of each buffer. The hardware has no such limit.
-constexpr int kCosimWords = top::kCosimBufferWords;
-
 void read_requests(const kem::Word* source, uint32_t words, top::Words& out) {
   for (uint32_t i = 0; i < words; ++i) {
 #pragma HLS pipeline II=1 style=flp
@@ -37,7 +34,7 @@ void kemflow(const kem::Word* source, kem::Word* destination, uint32_t source_wo
   hls_thread_local top::Words requests;
   hls_thread_local top::Words replies;
 #pragma HLS stream variable=requests depth=2
-#pragma HLS stream variable=replies depth=top::kReplyQueueWords
+#pragma HLS stream variable=replies depth=2
 
   read_requests(source, source_words, requests);
   kem::network<kem::Config>(requests, replies);

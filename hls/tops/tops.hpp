@@ -10,9 +10,8 @@ namespace top {
 
 using Ring = kem::Config::Ring;
 constexpr int kLanes = kem::Config::lanes;
-constexpr int kMaxK = 4;
-using Etas = kem::Choices<2, 3>;
-using Widths = kem::Choices<1, 4, 5, 10, 11, 12>;
+using Widths = kem::EncodedWidths;
+using Noise = kem::Noise<kem::Etas, kLanes>;
 
 using Words = hls::stream<kem::Word>;
 using Beats = hls::stream<kem::Beat<Ring, kLanes>>;
@@ -43,12 +42,15 @@ void kemflow_intt(top::Beats& transformed, top::Beats& plain);
 void kemflow_mac(hls::stream<kem::MacStep>& steps, top::Beats& vector, top::Beats& row, top::Beats& products);
 void kemflow_sponge(hls::stream<kem::Chunk>& message, hls::stream<kem::Squeezed>& digest);
 void kemflow_sample_ntt(hls::stream<kem::Squeezed>& xof, hls::stream<bool>& completed, top::Beats& samples);
-void kemflow_sample_cbd(hls::stream<kem::CbdStep>& steps, top::Words& prf, hls::stream<kem::Noise<top::Etas, top::kLanes>>& noise);
+void kemflow_sample_cbd(hls::stream<kem::CbdStep>& steps, top::Words& prf, hls::stream<top::Noise>& noise);
 void kemflow_encode(hls::stream<kem::CodecStep>& steps, top::Beats& plain, top::Words& encoded);
 void kemflow_decode(hls::stream<kem::CodecStep>& steps, top::Words& encoded, top::Beats& plain);
 
 // Takes jobs on s_axis, and answers them in order on m_axis.
 void kemflow_core(top::Words& s_axis, top::Words& m_axis);
+
+// Vitis co-simulation copies this many words of each buffer. The hardware has no such limit.
+constexpr int kCosimWords = 2048;
 
 // Runs the whole jobs in `source`. The counts include their headers and status words.
 void kemflow(const kem::Word* source, kem::Word* destination, uint32_t source_words, uint32_t destination_words);

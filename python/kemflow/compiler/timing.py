@@ -34,7 +34,7 @@ def input_delay(cell: Cell, argument: int, product: int | None) -> float:
         case "mux":
             return _LUT / 2
         case "add" | "sub" | "lt":
-            return 0.55 + _CARRY_PER_BIT * len(args[0])
+            return 0.68 + _CARRY_PER_BIT * len(args[0])
         case "eq":
             return _LUT * (1 + (wires > 6) + (wires > 36))
         case "rom" if not cell.latency:

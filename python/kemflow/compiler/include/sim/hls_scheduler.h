@@ -40,6 +40,7 @@ class Scheduler {
     tasks_.push_back(std::move(task));
   }
 
+  bool in_task() const { return current_ != nullptr; }
   void note_transfer() { quiet_ = 0; }
 
   // Adds a deadlock report from outside the tasks, such as an RTL model's.

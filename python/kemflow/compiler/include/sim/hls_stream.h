@@ -34,7 +34,8 @@ class Channel {
     Scheduler::instance().note_transfer();
   }
   void push(const void* item) {
-    if (!has_room()) Scheduler::instance().wait(Ready(this, false));
+    // Ordinary dataflow functions run one after another, so only a task can wait for room.
+    if (!has_room() && Scheduler::instance().in_task()) Scheduler::instance().wait(Ready(this, false));
     const auto* first = static_cast<const char*>(item);
     bytes_.insert(bytes_.end(), first, first + item_bytes_);
     Scheduler::instance().note_transfer();

@@ -1,0 +1,36 @@
+// Dot products in the NTT domain, against schoolbook products outside it.
+#include "bench.hpp"
+
+int main() {
+  using reference::kKyber;
+  static hls::stream<kem::MacStep> steps;
+  static top::Beats vector;
+  static top::Beats row;
+  static top::Beats products;
+
+  // Its transform is q - 1 throughout, which gives the largest sums.
+  tb::Poly extreme(tb::n, 0);
+  extreme[0] = extreme[1] = tb::q - 1;
+
+  std::vector<tb::Poly> expected;
+  for (uint8_t k = 1; k <= kem::kMaxK; ++k) {
+    std::vector<tb::Poly> kept;
+    for (int j = 0; j < k; ++j) kept.push_back(j == 1 ? extreme : tb::random_poly());
+    for (const tb::Poly& g : kept) tb::write_poly(vector, kKyber.of(g));
+    for (int i = 0; i < 3; ++i) {
+      steps.write({k, i == 0});
+      tb::Poly sum(tb::n, 0);
+      for (const tb::Poly& g : kept) {
+        const tb::Poly f = i == 1 ? extreme : tb::random_poly();
+        tb::write_poly(row, kKyber.of(f));
+        sum = reference::multiply_add(f, g, sum, tb::q);
+      }
+      expected.push_back(kKyber.of(sum));
+    }
+  }
+  kemflow_mac(steps, vector, row, products);
+
+  tb::Checks checks;
+  for (const tb::Poly& sum : expected) checks.equal("dot product", tb::read_poly(products), sum);
+  return checks.verdict();
+}

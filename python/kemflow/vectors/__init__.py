@@ -1,0 +1,1 @@
+"""Test vectors: the built-in ones, and the files that others publish."""
