@@ -20,7 +20,7 @@ inline UpTo<kPrograms - 1> program_number(Operation operation, Scheme scheme) {
 
 struct ExpectedHeaders {
   Header of_program[kPrograms];
-  constexpr ExpectedHeaders() : of_program() {
+  constexpr ExpectedHeaders() : of_program{} {
     for (int i = 0; i < kPrograms; ++i) {
       of_program[i] = header_for(static_cast<Operation>(i / kSchemeCodes),
                                  static_cast<Scheme>(i % kSchemeCodes));

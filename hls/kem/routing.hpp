@@ -24,7 +24,7 @@ struct Routing {
 #pragma HLS reset variable=message_reader
     if (!cursor.busy) return cursor.load(steps);
 
-    Beat<Ring, L> beat{};
+    auto beat = Beat<Ring, L>::zero();
     if (cursor.step.is_noise) {
       const Noise<Etas, L> small = noise.read();
       ap_uint<L> bits = 0;
@@ -77,7 +77,7 @@ struct Routing {
 #pragma HLS reset variable=unreduced_so_far
     if (!cursor.busy) return cursor.load(steps);
 
-    Beat<Ring, L> beat{};
+    auto beat = Beat<Ring, L>::zero();
     if (cursor.step.is_key) {
       ap_uint<L * Ring::bits> group = 0;
       if (!key_reader.read(key, units, group)) return;
@@ -106,8 +106,8 @@ struct Routing {
     if (!cursor.busy) return cursor.load(steps);
 
     const Term kind = cursor.step.term;
-    Beat<Ring, L> sum{};
-    Beat<Ring, L> term{};
+    auto sum = Beat<Ring, L>::zero();
+    auto term = Beat<Ring, L>::zero();
     if (kind >= Term::inverse_ntt) {
       sum = addends.read();
       term = inverses.read();

@@ -12,7 +12,7 @@ namespace kem {
 template <class Step, Column<Step> Program::*COLUMN>
 struct StepRom {
   Step steps[kPrograms * kMaxSteps];
-  constexpr StepRom() : steps() {
+  constexpr StepRom() : steps{} {
     for (int number = 0; number < kPrograms; ++number) {
       const auto operation = static_cast<Operation>(number / kSchemeCodes);
       // A code that is no scheme never runs. Repeating its neighbour makes the ROM smaller.

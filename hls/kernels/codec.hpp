@@ -24,7 +24,7 @@ void encode(hls::stream<CodecStep>& steps, hls::stream<Beat<Ring, L>>& in, hls::
 
   const unsigned d = cursor.step.d;
   const bool takes = cursor.busy && writer.has_room();
-  Beat<Ring, L> beat{};
+  auto beat = Beat<Ring, L>::zero();
   if (takes) {
     beat = in.read();
     cursor.advance();
@@ -58,7 +58,7 @@ void decode(hls::stream<CodecStep>& steps, hls::stream<Word>& in, hls::stream<Be
   typename Reader::Group group = 0;
   if (!reader.read(in, d, group)) return;
 
-  Beat<Ring, L> beat{};
+  auto beat = Beat<Ring, L>::zero();
   for (int choice = 0; choice < Widths::size; ++choice) {
     const int width = Widths::at(choice);
     if (choice != 0 && static_cast<int>(d) != width) continue;

@@ -21,7 +21,7 @@ struct DelayLine {
 #pragma HLS bind_storage variable=words type=ram_s2p impl=lutram
 #pragma HLS dependence variable=words type=inter direction=RAW dependent=true distance=D
 #pragma HLS reset variable=words off
-    T old{};
+    auto old = T::zero();
     if (loads) old = words[from];
     if (stores) words[to] = update(old);
     return old;

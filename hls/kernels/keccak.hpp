@@ -11,7 +11,7 @@ constexpr int kRounds = 24;
 // Algorithm 2.
 struct RhoOffsets {
   int of_lane[kLanes];
-  constexpr RhoOffsets() : of_lane() {
+  constexpr RhoOffsets() : of_lane{} {
     for (int t = 0, x = 1, y = 0; t < kLanes - 1; ++t) {
       of_lane[x + 5 * y] = (t + 1) * (t + 2) / 2 % kWordBits;
       const int next_y = (2 * x + 3 * y) % 5;
@@ -24,7 +24,7 @@ struct RhoOffsets {
 // Algorithms 5 and 6.
 struct RoundConstants {
   uint64_t of_round[kRounds];
-  constexpr RoundConstants() : of_round() {
+  constexpr RoundConstants() : of_round{} {
     constexpr unsigned polynomial = 0x171;  // x^8 + x^6 + x^5 + x^4 + 1
     unsigned lfsr = 1;
     for (uint64_t& constant : of_round) {
@@ -46,10 +46,10 @@ inline void round(const Word (&in)[kLanes], UpTo<kRounds - 1> index, Word (&out)
   static constexpr RhoOffsets rho{};
   static constexpr RoundConstants iota{};
 
-  Word parity[5] = {};
+  Word parity[5];
   for (int x = 0; x < 5; ++x) parity[x] = in[x] ^ in[x + 5] ^ in[x + 10] ^ in[x + 15] ^ in[x + 20];
 
-  Word moved[kLanes] = {};  // after theta, rho and pi
+  Word moved[kLanes];  // after theta, rho and pi
   for (int x = 0; x < 5; ++x) {
     const Word theta = parity[(x + 4) % 5] ^ rotate_left(parity[(x + 1) % 5], 1);
     for (int y = 0; y < 5; ++y) {

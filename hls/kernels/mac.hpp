@@ -37,7 +37,7 @@ Beat<Ring, 2> base_case_multiply_add(Beat<Ring, 2> a, Beat<Ring, 2> b,
 template <class Ring>
 struct Gammas {
   uint32_t of_pair[Ring::n / 2];
-  constexpr Gammas() : of_pair() {
+  constexpr Gammas() : of_pair{} {
     for (int i = 0; i < Ring::n / 2; ++i) of_pair[i] = Modular<Ring>::factor(Ring::gamma(i));
   }
 };
@@ -68,14 +68,14 @@ void multiply_accumulate(hls::stream<MacStep>& steps, hls::stream<Beat<Ring, L>>
   const bool last_column = turn / beats == cursor.final_turn / beats;
 
   const Beat<Ring, L> a = row.read();
-  Beat<Ring, L> b{};
+  auto b = Beat<Ring, L>::zero();
   if (cursor.step.new_vector) {
     b = vector.read();
     kept_vector[turn] = b;
   } else {
     b = kept_vector[turn];
   }
-  Beat<Ring, L> c{};
+  auto c = Beat<Ring, L>::zero();
   if (!first_column) c = sums[time];
 
   for (int i = 0; i < L; i += 2) {

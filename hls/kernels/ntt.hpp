@@ -21,7 +21,7 @@ struct NttLayer {
 
   struct Twiddles {
     uint32_t of_group[kGroups];
-    constexpr Twiddles() : of_group() {
+    constexpr Twiddles() : of_group{} {
       const int scale = kScales ? Ring::power(1 << Ring::layers, Ring::q - 2) : 1;
       for (int group = 0; group < kGroups; ++group) {
         const int zeta = Ring::zeta(kForward ? kGroups + group : 2 * kGroups - 1 - group);
@@ -92,8 +92,7 @@ void transform(hls::stream<Beat<Ring, L>>& in, hls::stream<Beat<Ring, L>>& out) 
   static UpTo<drain_firings> draining = 0;
 #pragma HLS reset variable=draining
 
-  Flight<Ring, L> flight{};
-  flight.valid = draining == 0 || !in.empty();
+  Flight<Ring, L> flight{Beat<Ring, L>::zero(), draining == 0 || !in.empty()};
   if (flight.valid) {
     flight.beat = in.read();
     draining = drain_firings;

@@ -16,7 +16,7 @@ struct Slicer {
     Lanes<T, WIDE> beat = rest;
     if (kSlices == 1 || taken == 0) beat = in.read();
     ++taken;
-    Lanes<T, NARROW> slice{};
+    auto slice = Lanes<T, NARROW>::zero();
     for (int i = 0; i < NARROW; ++i) slice.lane[i] = beat.lane[i];
     for (int i = NARROW; i < WIDE; ++i) rest.lane[i - NARROW] = beat.lane[i];
     return slice;
@@ -41,7 +41,7 @@ struct Joiner {
 
   void write(hls::stream<Lanes<T, WIDE>>& out, const Lanes<T, NARROW>& slice) {
 #pragma HLS inline
-    Lanes<T, WIDE> beat{};
+    auto beat = Lanes<T, WIDE>::zero();
     for (int i = NARROW; i < WIDE; ++i) beat.lane[i - NARROW] = latest.lane[i];
     for (int i = 0; i < NARROW; ++i) beat.lane[WIDE - NARROW + i] = slice.lane[i];
     latest = beat;

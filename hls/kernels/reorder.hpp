@@ -37,7 +37,7 @@ struct Reorder {
 #pragma HLS reset variable=from_high
     const Half x = from_low.read(low);
     const Half y = from_high.read(high);
-    Beat<Ring, L> beat{};
+    auto beat = Beat<Ring, L>::zero();
     for (int i = 0; i < L / 2; ++i) {
       beat.lane[i] = x.lane[i];
       beat.lane[L / 2 + i] = y.lane[i];
@@ -54,8 +54,8 @@ struct Reorder {
 #pragma HLS reset variable=to_low
 #pragma HLS reset variable=to_high
     const Beat<Ring, L> beat = in.read();
-    Half x{};
-    Half y{};
+    auto x = Half::zero();
+    auto y = Half::zero();
     for (int i = 0; i < L / 2; ++i) {
       x.lane[i] = beat.lane[i];
       y.lane[i] = beat.lane[L / 2 + i];

@@ -30,7 +30,7 @@ void sample_cbd(hls::stream<CbdStep>& steps, hls::stream<Word>& in,
   typename Reader::Group bits = 0;
   if (!reader.read(in, cursor.step.eta, bits)) return;
 
-  Noise<Etas, L> noise{};
+  auto noise = Noise<Etas, L>::zero();
   for (int i = 0; i < L; ++i) {
     ap_uint<max_eta> x = 0;
     ap_uint<max_eta> y = 0;

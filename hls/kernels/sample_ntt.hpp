@@ -23,7 +23,7 @@ struct Selections {
   };
   Selection of_pattern[1 << CANDIDATES];
 
-  constexpr Selections() : of_pattern() {
+  constexpr Selections() : of_pattern{} {
     for (int pattern = 0; pattern < 1 << CANDIDATES; ++pattern) {
       Selection& selection = of_pattern[pattern];
       for (int i = 0; i < CANDIDATES; ++i) {
@@ -52,6 +52,7 @@ struct Parser {
     ap_uint<kMost> accepted = 0;
     for (int i = 0; i < kMost; ++i) {
       bool whole = false;
+      candidates[i] = 0;
       for (int p = 0; p < kPhases; ++p) {
         const int start = kBits * (i + 1) - p * kWordBits % kBits;
         if (start > kWordBits) continue;
@@ -85,8 +86,8 @@ void sample_ntt(hls::stream<Squeezed>& in, hls::stream<bool>& completed,
 #pragma HLS reset variable=fell_short
 
   const Squeezed word = in.read();
-  Coeff<Ring> candidates[most] = {};
-  UpTo<most - 1> nth[most] = {};
+  Coeff<Ring> candidates[most];
+  UpTo<most - 1> nth[most];
 #pragma HLS array_partition variable=candidates type=complete
 #pragma HLS array_partition variable=nth type=complete
   const ap_uint<most> accepted = parser.parse(word.data, candidates);

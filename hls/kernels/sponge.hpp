@@ -142,7 +142,7 @@ void sponge(hls::stream<Chunk>& in, hls::stream<Squeezed>& out) {
     if (hands_over) out_block[i] = state[i];
   }
 
-  Word permuted[keccak::kLanes] = {};
+  Word permuted[keccak::kLanes];
   keccak::round(state, now.round, permuted);
   for (int i = 0; i < keccak::kLanes; ++i) {
     Word block = i < kMaxRate && takes_block ? in_block[i] : Word(0);
@@ -161,7 +161,7 @@ void sponge(hls::stream<Chunk>& in, hls::stream<Squeezed>& out) {
   next.block_ready = now.block_ready ? !hands_over : permutes && last_round && now.absorbed;
   progress = next;
 
-  Chunk chunk{};
+  Chunk chunk{0, {}, false, 0};
   if (receives) chunk = in.read();
   const Word word = sponge_detail::padded(chunk);
   for (int i = 0; i < kMaxRate; ++i) {

@@ -23,6 +23,14 @@ using Coeff = ap_uint<Ring::bits>;
 template <class T, int L>
 struct Lanes {
   T lane[L];
+
+  // Empty braces would not do: AMD's ap_uint has a constructor that leaves it undefined.
+  static Lanes zero() {
+#pragma HLS inline
+    Lanes lanes;
+    for (int i = 0; i < L; ++i) lanes.lane[i] = 0;
+    return lanes;
+  }
 };
 
 // L consecutive coefficients. A polynomial is n / L beats.

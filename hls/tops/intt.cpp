@@ -6,5 +6,8 @@ void kemflow_intt(top::Beats& transformed, top::Beats& plain) {
 #pragma HLS interface mode=axis port=plain
 #pragma HLS interface mode=ap_ctrl_none port=return
 #pragma HLS dataflow
-  kem::inverse_ntt<top::Ring, top::kLanes>(transformed, plain);
+  hls_thread_local top::Beats relayed;
+#pragma HLS stream variable=relayed depth=2
+  hls_thread_local hls::task relay(top::relay<kem::Beat<top::Ring, top::kLanes>>, transformed, relayed);
+  kem::inverse_ntt<top::Ring, top::kLanes>(relayed, plain);
 }

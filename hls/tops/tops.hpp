@@ -34,6 +34,14 @@ struct Residues {
   kem::Coeff<Ring> wide_reduced;
 };
 
+// Stands in front of a kernel that polls its input, because co-simulation cannot poll a port.
+template <class T>
+void relay(hls::stream<T>& in, hls::stream<T>& out) {
+#pragma HLS inline off
+#pragma HLS pipeline II=1 style=flp
+  out.write(in.read());
+}
+
 }  // namespace top
 
 void kemflow_modular(hls::stream<top::Operands>& operands, hls::stream<top::Residues>& residues);

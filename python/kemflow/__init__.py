@@ -1,0 +1,26 @@
+"""ML-KEM (FIPS 203) and Kyber on an FPGA, or on its simulated RTL. Start with `kemflow.open`."""
+
+from .backends import open
+from .device import Device, Kem, Run
+from .errors import (
+    DeviceError,
+    InvalidCiphertextError,
+    InvalidKeyError,
+    KemflowError,
+    ToolError,
+    UsageError,
+)
+
+__version__ = "0.1.0"
+__all__ = [
+    "Device",
+    "DeviceError",
+    "InvalidCiphertextError",
+    "InvalidKeyError",
+    "Kem",
+    "KemflowError",
+    "Run",
+    "ToolError",
+    "UsageError",
+    "open",
+]

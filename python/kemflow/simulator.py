@@ -30,7 +30,9 @@ class Disturbance:
 
 
 class Simulator:
-    """A transport. After a failure or an interrupt, the next exchange meets a fresh core."""
+    """A link. After a failure or an interrupt, the next exchange meets a fresh core."""
+
+    buffer_words = 1 << 17
 
     def __init__(self, program: Path, counts_cycles: bool) -> None:
         self.program, self.counts_cycles = program, counts_cycles
@@ -38,7 +40,6 @@ class Simulator:
         self._child: _Child | None = None
 
     def exchange(self, request: bytes, reply_words: int) -> tuple[bytes, int | None]:
-        """Sends whole jobs. Returns their replies, and the cycles if they can be counted."""
         words, how = len(request) // WORD_BYTES, self.disturbance
         stalls = (how.input_stall_percent, how.output_stall_percent)
         command = struct.pack("<6Q", words, reply_words, *stalls, how.seed, how.reset_after)

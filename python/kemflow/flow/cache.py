@@ -13,9 +13,8 @@ import time
 from collections.abc import Callable, Iterable
 from pathlib import Path
 
-from filelock import FileLock, Timeout
-
 from ..errors import ToolError
+from . import tools
 from .tools import DEADLINE_S
 
 FORMAT = 1
@@ -40,6 +39,9 @@ def entry(kind: str, inputs: Iterable[object], activity: str, build: Callable[[P
     folder = root() / f"{kind}-{key[:24]}"
     if _is_whole(folder):
         return folder
+    tools.filelock()
+    from filelock import FileLock, Timeout  # noqa: PLC0415 - a board has no flow dependencies
+
     try:
         root().mkdir(parents=True, exist_ok=True)
         lock = FileLock(f"{folder}.lock")

@@ -33,7 +33,7 @@ def cosim_bench(top: Top, config: Config) -> Path:
         bridge = [work / "bridge.cpp", f"-I{HARNESS}", f"-I{compiler.INCLUDE / 'sim'}"]
         return [*_verilated(rtl, work, bridge), _hls_object(top.bench, config, work / "bench")]
 
-    inputs = [cache.fingerprint(rtl.folder, top.folder), config.compiler_flags()]
+    inputs = [cache.fingerprint(rtl.folder, top.folder), top.bench.read_bytes(), config.compiler_flags()]
     return _program("cosim", inputs, f"building the RTL test bench of {top.function}", objects)
 
 
@@ -53,7 +53,7 @@ def _csim(top: Top, config: Config, main: Path) -> Path:
             jobs = [(top.source, config, work / "top"), (main, config, work / "main")]
             return list(pool.map(lambda job: _hls_object(*job), jobs))
 
-    inputs = [cache.fingerprint(top.folder), top.function, main.name, config.compiler_flags()]
+    inputs = [cache.fingerprint(top.folder), top.function, main.read_bytes(), config.compiler_flags()]
     return _program("csim", inputs, f"building the C simulation of {top.function}", objects)
 
 

@@ -6,7 +6,7 @@ import re
 import shutil
 import signal
 import subprocess
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import cache
 from importlib import metadata
@@ -50,6 +50,10 @@ def verilator() -> Tool:
     return tool
 
 
+def filelock() -> Tool:
+    return _distribution("filelock")
+
+
 def scipy() -> Tool:
     return _distribution("scipy")
 
@@ -81,6 +85,7 @@ def attempt(
     cwd: Path | None = None,
     deadline_s: float = DEADLINE_S,
     name: str = "",
+    variables: Mapping[str, str] | None = None,
 ) -> tuple[int, str]:
     """Returns the exit status and the output. The command's own children never outlive it."""
     name = name or Path(command[0]).name
@@ -88,6 +93,7 @@ def attempt(
         process = subprocess.Popen(
             command,
             cwd=cwd,
+            env={**os.environ, **(variables or {})},
             stdin=subprocess.DEVNULL,
             stdout=subprocess.PIPE,
             stderr=subprocess.STDOUT,

@@ -1,0 +1,26 @@
+#pragma once
+#include <cstddef>
+#include <cstdint>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace kemflow {
+
+constexpr size_t kSeedBytes = 32;  // of d, z, m and the shared key
+
+struct Scheme {
+  std::string name;
+  uint8_t code;  // in the job format
+  size_t ek_bytes;
+  size_t dk_bytes;
+  size_t ciphertext_bytes;
+};
+
+// Every scheme that the library can frame. A core may have fewer.
+const std::vector<Scheme>& schemes();
+
+// Forgives case, hyphens, underscores and spaces.
+const Scheme& find_scheme(std::string_view name);
+
+}  // namespace kemflow

@@ -1,0 +1,106 @@
+#include <algorithm>
+#include <array>
+#include <cstring>
+
+#include "known_answers.hpp"
+#include "session.hpp"
+
+namespace kemflow {
+namespace {
+
+constexpr uint16_t kPropertyWords = 16;
+
+// A property that this library does not know belongs to a later core, and is skipped.
+void note(Identity& identity, uint64_t word) {
+  const uint64_t value = word >> 8;
+  switch (static_cast<kem::Property>(word & 0xff)) {
+    case kem::Property::format_version:
+      identity.format_version = static_cast<unsigned>(value);
+      break;
+    case kem::Property::schemes:
+      for (const Scheme& scheme : schemes()) {
+        if ((value >> scheme.code & 1) != 0) identity.schemes.push_back(scheme.name);
+      }
+      break;
+    case kem::Property::lanes:
+      identity.knobs["lanes"] = value;
+      break;
+    case kem::Property::sponges:
+      identity.knobs["sponges"] = value;
+      break;
+    default:
+      break;
+  }
+}
+
+Identity identify(Session& session) {
+  std::array<uint64_t, kPropertyWords> words{};
+  const kem::Header header{kem::Operation::identify, {}, kem::kFormatVersion, 0, 0, kPropertyWords};
+  session.run({header, 1, [](size_t, uint8_t*) {},
+               [&](size_t, kem::Status, const uint8_t* body) {
+                 std::memcpy(words.data(), body, sizeof words);
+               }});
+  session.set_last_run(std::nullopt);
+
+  Identity identity;
+  for (const uint64_t word : words) note(identity, word);
+  if (identity.format_version != kem::kFormatVersion) {
+    throw DeviceError("the core has job format " + std::to_string(identity.format_version) +
+                      " and this library has " + std::to_string(kem::kFormatVersion) +
+                      "; use the kemflow release that built the core");
+  }
+  return identity;
+}
+
+Bytes seed(const char* hex) {
+  std::array<uint64_t, kem::kSeedWords> words{};
+  for (int i = 0; i < kem::kSeedWords; ++i) words.at(i) = kem::hex_word(hex, i);
+  Bytes bytes(kSeedBytes);
+  std::memcpy(bytes.data(), words.data(), kSeedBytes);
+  return bytes;
+}
+
+bool gives(Kem& kem, const kem::KnownAnswer& known) {
+  const KeyPair pair = kem.keygen(seed(kem::KnownAnswer::d()), seed(known.z()));
+  const auto sent = kem.encaps_many({pair.ek}, {seed(known.m())})[0];
+  if (!sent.ok() || sent.value().key != seed(known.key)) return false;
+
+  Bytes altered = sent.value().ciphertext;
+  altered[0] ^= 1;
+  const auto keys = kem.decaps_many({pair.dk, pair.dk}, {sent.value().ciphertext, altered});
+  return keys[0].ok() && keys[0].value() == seed(known.key) && keys[1].ok() &&
+         keys[1].value() == seed(known.rejection_key);
+}
+
+}  // namespace
+
+Device::Device(std::unique_ptr<Transport> transport)
+    : session_(std::make_shared<Session>(std::move(transport))), identity_(identify(*session_)) {}
+
+Kem Device::kem(std::string_view scheme) const {
+  const Scheme& found = find_scheme(scheme);
+  const std::vector<std::string>& built = identity_.schemes;
+  if (std::find(built.begin(), built.end(), found.name) == built.end()) {
+    throw UsageError("this core was built without " + found.name);
+  }
+  return {session_, found};
+}
+
+std::optional<Run> Device::last_run() const { return session_->last_run(); }
+
+void Device::self_test(std::string_view scheme) const {
+  Kem tested = kem(scheme);
+  const auto is_its = [&](const kem::KnownAnswer& known) {
+    return static_cast<uint8_t>(known.scheme) == tested.scheme().code;
+  };
+  const auto* known = std::find_if(std::begin(kem::kKnownAnswers), std::end(kem::kKnownAnswers), is_its);
+  const bool passed = known != std::end(kem::kKnownAnswers) && gives(tested, *known);
+  session_->set_last_run(std::nullopt);
+  if (!passed) {
+    throw DeviceError("the core fails the known-answer test of " + tested.scheme().name);
+  }
+}
+
+void Device::close() { session_->close(); }
+
+}  // namespace kemflow

@@ -1,0 +1,63 @@
+"""The `kemflow` command. Each subcommand is a module with `add_arguments` and `run`."""
+
+import argparse
+import json
+import os
+import signal
+import sys
+from collections.abc import Sequence
+from typing import NoReturn
+
+from .. import __version__
+from ..errors import KemflowError, UsageError
+from . import bench, cosim, doctor, kat, rtl, synth
+from .common import BAD_INPUT, TOOL_FAILED, Report
+
+JSON_FORMAT = 1
+_COMMANDS = (kat, cosim, bench, rtl, synth, doctor)
+
+
+class _Parser(argparse.ArgumentParser):
+    def error(self, message: str) -> NoReturn:
+        raise UsageError(f"{message} (see `{self.prog} --help`)")
+
+
+def main(arguments: Sequence[str] | None = None) -> int:
+    try:
+        options = _parser().parse_args(arguments)
+        report: Report = options.run(options)
+        data = {"format": JSON_FORMAT, **report.data}
+        print(json.dumps(data, indent=2) if options.json else _printable(report.text), flush=True)
+    except KemflowError as error:
+        print(f"kemflow: error: {_printable(str(error))}", file=sys.stderr)
+        return BAD_INPUT if isinstance(error, ValueError) else TOOL_FAILED
+    except KeyboardInterrupt:
+        print("kemflow: interrupted", file=sys.stderr)
+        return 128 + signal.SIGINT
+    except BrokenPipeError:
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())  # for the flush at exit
+        return 128 + signal.SIGPIPE
+    return report.status
+
+
+def _parser() -> argparse.ArgumentParser:
+    parser = _Parser(
+        prog="kemflow",
+        description="ML-KEM and Kyber from HLS C++.",
+        epilog="Exit status: 0 done, 1 a check failed, 2 bad input, 3 a tool or device failed.",
+        allow_abbrev=False,
+    )
+    parser.add_argument("--version", action="version", version=f"kemflow {__version__}")
+    commands = parser.add_subparsers(metavar="COMMAND", required=True)
+    for module in _COMMANDS:
+        name, summary = module.__name__.rpartition(".")[2], module.__doc__
+        command = commands.add_parser(name, help=summary, description=summary, allow_abbrev=False)
+        module.add_arguments(command)
+        command.add_argument("--json", action="store_true", help="print the result as JSON")
+        command.set_defaults(run=module.run)
+    return parser
+
+
+def _printable(text: str) -> str:
+    """A file's name may hold control characters, or bytes that are no text."""
+    return "".join(c if c.isprintable() or c == "\n" else ascii(c)[1:-1] for c in text)

@@ -1,0 +1,76 @@
+"""What the subcommands share: their options, and the shape of their results."""
+
+from argparse import ArgumentParser, ArgumentTypeError, Namespace
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass
+
+from tabulate import tabulate
+
+from ..backends import BACKENDS, open_configured
+from ..device import Device
+from ..errors import UsageError
+from ..knobs import DEFAULT_PRESET, KNOBS, PRESETS, Config, configure
+
+DONE, CHECK_FAILED, BAD_INPUT, TOOL_FAILED = range(4)
+
+
+@dataclass(frozen=True)
+class Report:
+    text: str
+    data: dict[str, object]  # for --json
+    status: int = DONE
+
+
+def add_design(parser: ArgumentParser) -> None:
+    parser.add_argument("--preset", help=f"{', '.join(PRESETS)} (default: {DEFAULT_PRESET})")
+    knobs = "; ".join(f"{knob.name}: {knob.allowed}" for knob in KNOBS.values())
+    parser.add_argument(
+        "--set", action="append", default=[], metavar="KNOB=VALUE", help=f"change a knob ({knobs})"
+    )
+
+
+def add_device(parser: ArgumentParser) -> None:
+    parser.add_argument("--backend", help=f"{', '.join(BACKENDS)} (default: cosim)")
+    add_design(parser)
+
+
+def add_flow(parser: ArgumentParser) -> None:
+    parser.add_argument("--flow", choices=["open"], default="open", help="the compiler")
+
+
+def config_of(options: Namespace) -> Config:
+    knobs = {}
+    for setting in options.set:
+        name, equals, value = setting.partition("=")
+        if not equals:
+            raise UsageError(f"--set takes KNOB=VALUE, not {setting!r}")
+        knobs[name.strip()] = value.strip()
+    return configure(DEFAULT_PRESET if options.preset is None else options.preset, knobs)
+
+
+def device_of(options: Namespace) -> Device:
+    return open_configured(options.backend, config_of(options))
+
+
+def described(config: Config) -> dict[str, object]:
+    return {"origin": "open flow", "preset": config.preset, "knobs": dict(config.knobs)}
+
+
+def number(least: int, most: int) -> Callable[[str], int]:
+    def parse(text: str) -> int:
+        if not (text.isdecimal() and len(text) < 20 and least <= int(text) <= most):
+            raise ArgumentTypeError(f"it must be a whole number from {least} to {most}")
+        return int(text)
+
+    return parse
+
+
+def table(headings: Sequence[str], rows: Iterable[Sequence[object]], names: int = 1) -> str:
+    """The first `names` columns are text; the rest are figures."""
+    cells = [[_cell(value) for value in row] for row in rows]
+    sides = ["left"] * names + ["right"] * (len(headings) - names)
+    return tabulate(cells, headings, disable_numparse=True, colalign=sides if cells else None)
+
+
+def _cell(value: object) -> str:
+    return "-" if value is None else f"{value:,}" if isinstance(value, int | float) else str(value)

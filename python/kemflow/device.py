@@ -1,0 +1,183 @@
+"""The typed API over the C++ host library, which frames and batches the jobs."""
+
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
+from itertools import islice
+from typing import Literal, Protocol, TypeVar, overload
+
+from . import _host
+from .errors import InvalidCiphertextError, InvalidKeyError, KemflowError, UsageError
+from .schemes import DEFAULT_SCHEME, find_scheme
+
+Buffer = bytes | bytearray | memoryview
+Pair = tuple[bytes, bytes]
+_T = TypeVar("_T")
+
+
+class Link(Protocol):
+    """A transport written in Python."""
+
+    buffer_words: int  # the longest request or reply
+
+    def exchange(self, request: bytes, reply_words: int) -> tuple[bytes, int | None]:
+        """Sends whole jobs. Returns their replies, and the cycles if they can be counted."""
+
+    def close(self) -> None: ...
+
+
+@dataclass(frozen=True)
+class Run:
+    """One call, single or batched."""
+
+    jobs: int
+    cycles: int | None  # None where the backend cannot count
+    seconds: float  # on the host's clock: a simulator's time, if the backend is one
+
+
+class Device:
+    """An open core. Threads may share it; their calls take turns."""
+
+    def __init__(self, backend: str, design: str, link: Link) -> None:
+        self.backend, self.design = backend, design
+        self._link, self._closed = link, False
+        try:
+            self._core = _host.Device(link)
+        except BaseException:
+            link.close()
+            raise
+
+    @property
+    def schemes(self) -> list[str]:
+        return self._core.schemes
+
+    @property
+    def knobs(self) -> Mapping[str, int]:
+        """What the core itself reports."""
+        return self._core.knobs
+
+    @property
+    def last_run(self) -> Run | None:
+        """None before the first call, and after the device has failed in one."""
+        run = self._core.last_run
+        return Run(run.jobs, run.cycles, run.seconds) if run else None
+
+    def kem(self, scheme: str = DEFAULT_SCHEME) -> "Kem":
+        return Kem(self, self._core.kem(find_scheme(scheme).name))
+
+    def close(self) -> None:
+        self._core.close()
+        self._link.close()
+        self._closed = True
+
+    def __enter__(self) -> "Device":
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    def __repr__(self) -> str:
+        return f"<kemflow.Device {self.backend}: {self.design}{', closed' * self._closed}>"
+
+
+class Kem:
+    """One scheme on a device.
+
+    Randomness comes from the operating system; `d`, `z` and `m` replace it for known answers.
+    A batch raises the error of its first bad key or ciphertext, which names the index. With
+    `return_exceptions` each such error takes its job's place in the list instead.
+    """
+
+    def __init__(self, device: Device, core: _host.Kem) -> None:
+        self.device, self._core = device, core
+        self.name = core.scheme.name
+        self.ek_bytes, self.dk_bytes = core.scheme.ek_bytes, core.scheme.dk_bytes
+        self.ciphertext_bytes = core.scheme.ciphertext_bytes
+
+    def keygen(self, *, d: Buffer | None = None, z: Buffer | None = None) -> Pair:
+        """Returns (ek, dk)."""
+        return self.keygen_many(1, d=_one(d), z=_one(z))[0]
+
+    def encaps(self, ek: Buffer, *, m: Buffer | None = None) -> Pair:
+        """Returns (shared key, ciphertext)."""
+        return self.encaps_many([ek], m=_one(m))[0]
+
+    def decaps(self, dk: Buffer, ct: Buffer) -> bytes:
+        """Returns the shared key. A forged ciphertext gives an unrelated key, and no error."""
+        return self.decaps_many([dk], [ct])[0]
+
+    def keygen_many(
+        self, n: int, *, d: Iterable[Buffer] | None = None, z: Iterable[Buffer] | None = None
+    ) -> list[Pair]:
+        if not hasattr(n, "__index__") or not 0 <= n <= _host.MAX_BATCH:
+            given = n if isinstance(n, int) else type(n).__name__
+            raise UsageError(f"a batch has 0 to {_host.MAX_BATCH} jobs, not {given}")
+        if d is None and z is None:
+            return self._core.keygen(n)
+        if d is None or z is None:
+            raise UsageError("give both d and z, or neither")
+        ds = _strings(d, "d", UsageError)
+        if len(ds) != n:
+            raise UsageError(f"the batch has {n} jobs but {len(ds)} values of d")
+        return self._core.keygen_from(ds, _strings(z, "z", UsageError))
+
+    @overload
+    def encaps_many(
+        self, eks: Iterable[Buffer], *, m: Iterable[Buffer] | None = ..., return_exceptions: Literal[False] = ...
+    ) -> list[Pair]: ...
+    @overload
+    def encaps_many(
+        self, eks: Iterable[Buffer], *, m: Iterable[Buffer] | None = ..., return_exceptions: bool
+    ) -> list[Pair | KemflowError]: ...
+    def encaps_many(
+        self, eks: Iterable[Buffer], *, m: Iterable[Buffer] | None = None, return_exceptions: bool = False
+    ) -> list[Pair] | list[Pair | KemflowError]:
+        keys = _strings(eks, "ek", InvalidKeyError)
+        if m is None:
+            outcomes = self._core.encaps(keys)
+        else:
+            outcomes = self._core.encaps_from(keys, _strings(m, "m", UsageError))
+        return outcomes if return_exceptions else _all_or_raise(outcomes)
+
+    @overload
+    def decaps_many(
+        self, dks: Iterable[Buffer], cts: Iterable[Buffer], *, return_exceptions: Literal[False] = ...
+    ) -> list[bytes]: ...
+    @overload
+    def decaps_many(
+        self, dks: Iterable[Buffer], cts: Iterable[Buffer], *, return_exceptions: bool
+    ) -> list[bytes | KemflowError]: ...
+    def decaps_many(
+        self, dks: Iterable[Buffer], cts: Iterable[Buffer], *, return_exceptions: bool = False
+    ) -> list[bytes] | list[bytes | KemflowError]:
+        keys = _strings(dks, "dk", InvalidKeyError)
+        outcomes = self._core.decaps(keys, _strings(cts, "ct", InvalidCiphertextError))
+        return outcomes if return_exceptions else _all_or_raise(outcomes)
+
+    def __repr__(self) -> str:
+        return f"<kemflow.Kem {self.name} on {self.device.backend}>"
+
+
+def _one(value: Buffer | None) -> list[Buffer] | None:
+    return None if value is None else [value]
+
+
+def _strings(values: Iterable[Buffer], name: str, error: type[KemflowError]) -> list[bytes]:
+    if isinstance(values, Buffer | str) or not isinstance(values, Iterable):
+        raise UsageError(f"a batch takes a list with each job's {name}, not {type(values).__name__}")
+    strings = list(islice(values, _host.MAX_BATCH + 1))
+    if len(strings) > _host.MAX_BATCH:
+        raise UsageError(f"a batch has at most {_host.MAX_BATCH} jobs")
+    for index, value in enumerate(strings):
+        if not isinstance(value, Buffer):
+            where = f"index {index}: " if len(strings) > 1 else ""
+            raise error(f"{where}{name} must be bytes, not {type(value).__name__}")
+    return [value if type(value) is bytes else bytes(value) for value in strings]
+
+
+def _all_or_raise(outcomes: list[_T | KemflowError]) -> list[_T]:
+    results = []
+    for outcome in outcomes:
+        if isinstance(outcome, KemflowError):
+            raise outcome
+        results.append(outcome)
+    return results

@@ -1,0 +1,49 @@
+"""The core as Verilog files, with example jobs for any simulator."""
+
+import struct
+from pathlib import Path
+
+from . import kat, output
+from .device import Device
+from .errors import DeviceError
+from .flow import lowering, programs, sources
+from .knobs import Config
+from .schemes import DEFAULT_SCHEME, OPERATIONS
+from .simulator import Simulator
+
+
+class _Recorder(Simulator):
+    def __init__(self, program: Path) -> None:
+        super().__init__(program, counts_cycles=False)
+        self.transfers: list[tuple[bytes, bytes]] = []
+
+    def exchange(self, request: bytes, reply_words: int) -> tuple[bytes, int | None]:
+        reply, cycles = super().exchange(request, reply_words)
+        self.transfers.append((request, reply))
+        return reply, cycles
+
+
+def export_rtl(config: Config, folder: Path) -> list[str]:
+    """Returns the names of the files."""
+    output.require_writable(folder)
+    rtl = lowering.lower(sources.top("core"), config)
+    files = {path.name: path.read_bytes() for path in rtl.files} | _examples(config)
+    output.write_folder(folder, files)
+    return list(files)
+
+
+def _examples(config: Config) -> dict[str, bytes]:
+    """Record 0 of the NIST known answers, as this RTL runs it."""
+    recorder = _Recorder(programs.cosim_server(config))
+    with Device("cosim", str(config), recorder) as device:
+        if kat.run_published(device, DEFAULT_SCHEME).failed:
+            raise DeviceError("the RTL fails the NIST known answer, so it was not exported")
+    return {
+        f"examples/{operation}.{side}.hex": _hex_lines(words)
+        for operation, transfer in zip(OPERATIONS, recorder.transfers[-3:], strict=True)
+        for side, words in zip(("request", "reply"), transfer, strict=True)
+    }
+
+
+def _hex_lines(data: bytes) -> bytes:
+    return "".join(f"{word:016x}\n" for (word,) in struct.iter_unpack("<Q", data)).encode()

@@ -1,0 +1,159 @@
+"""Runs known answers on a device."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, field
+from itertools import chain, groupby, islice
+from pathlib import Path
+
+from .device import Device, Kem
+from .errors import InvalidKeyError, KemflowError, UsageError
+from .schemes import SCHEMES, SEED_BYTES, find_scheme
+from .vectors import drbg, files, published
+from .vectors.case import STEPS, Case
+
+_BATCH = 64  # cases in memory at once
+_MOST_FAILURES = 100  # kept for each suite; the rest are only counted
+
+
+@dataclass(frozen=True)
+class Failure:
+    record: str
+    problem: str
+
+
+@dataclass
+class Suite:
+    """The cases of one scheme from one source."""
+
+    source: str
+    scheme: str | None  # None if none fits
+    passed: int = 0
+    failed: int = 0
+    failures: list[Failure] = field(default_factory=list)
+
+    def note(self, record: str, problems: Sequence[str]) -> None:
+        self.passed += not problems
+        self.failed += bool(problems)
+        if problems and len(self.failures) < _MOST_FAILURES:
+            self.failures.append(Failure(record, "; ".join(problems)))
+
+
+def run_published(device: Device, scheme: str, every_record: bool = False) -> Suite:
+    """Regenerates the first NIST record, or all 100, and compares the digest."""
+    kem = device.kem(scheme)
+    seeds = drbg.record_seeds(published.ALL_RECORDS if every_record else 1)
+    drawn = [drbg.randomness(seed, kem.name) for seed in seeds]
+    d, z, m = ([draw[name] for draw in drawn] for name in "dzm")
+    suite = Suite("NIST known answers", kem.name)
+    problems = []
+    try:
+        eks, dks = zip(*kem.keygen_many(len(seeds), d=d, z=z), strict=True)
+        keys, cts = zip(*kem.encaps_many(eks, m=m), strict=True)
+        rows = zip(seeds, eks, dks, cts, keys, strict=True)
+        records = [dict(zip(("seed", "pk", "sk", "ct", "ss"), row, strict=True)) for row in rows]
+        if published.digest(records) != published.DIGESTS[kem.name][every_record]:
+            problems.append("the digest differs from the published one")
+        if kem.decaps_many(dks, cts) != list(keys):
+            problems.append("decaps gives another key than encaps")
+    except InvalidKeyError as error:
+        problems.append(f"the core refuses a key of its own: {error}")
+    # One digest covers the records, so they pass or fail together.
+    suite.note(f"count 0 to {len(seeds) - 1}" if every_record else "count 0", problems)
+    suite.passed, suite.failed = suite.passed * len(seeds), suite.failed * len(seeds)
+    return suite
+
+
+def run_file(device: Device, path: Path, scheme: str | None = None) -> list[Suite]:
+    """`scheme` selects among the cases that name theirs, and is that of the cases that do not."""
+    try:
+        suites = run_cases(device, str(path), files.read(path), scheme)
+        if not suites:
+            raise UsageError(f"it has no test case{f' for {scheme}' if scheme else ''}")
+    except UsageError as error:
+        raise UsageError(f"{path}: {error}") from None
+    return suites
+
+
+def run_cases(
+    device: Device, source: str, cases: Iterable[Case], scheme: str | None = None
+) -> list[Suite]:
+    chosen = scheme and find_scheme(scheme).name
+    suites: dict[str, Suite] = {}
+    for named, group in groupby(cases, lambda case: case.scheme):
+        if named and chosen and named != chosen:
+            continue
+        first = next(group)
+        name = named or chosen or _detect(device, first)
+        if name is None:
+            failure = Failure(first.label, "the first record fits no scheme of this core")
+            return [*suites.values(), Suite(source, None, failed=1, failures=[failure])]
+        suite = suites.setdefault(name, Suite(source, name))
+        for batch in _batches(chain([first], group)):  # noqa: B031 - only `first` is taken
+            for case, (_, problems) in zip(batch, _check(device.kem(name), batch), strict=True):
+                suite.note(case.label, problems)
+    return list(suites.values())
+
+
+def _batches(cases: Iterator[Case]) -> Iterator[list[Case]]:
+    while batch := list(islice(cases, _BATCH)):
+        yield batch
+
+
+def _detect(device: Device, case: Case) -> str | None:
+    """The scheme that matches most of the case. Neither sizes nor an .rsp's heading settle it."""
+    fitting = [name for name in device.schemes if not case.misfit(SCHEMES[name])]
+    if case.key_is_valid is not None:
+        return next((name for name in fitting if name.startswith("ML-KEM")), None)
+    matches = {name: _check(device.kem(name), [case])[0][0] for name in fitting}
+    return max((name for name in fitting if matches[name]), key=matches.__getitem__, default=None)
+
+
+def _check(kem: Kem, cases: Sequence[Case]) -> list[tuple[int, list[str]]]:
+    """For each case, how many outputs match, and what is wrong with the others."""
+    for case in cases:
+        # A file that names its scheme may give a key of the wrong length, to see it refused.
+        may_misfit = case.scheme and case.key_is_valid is False
+        if not may_misfit and (error := case.misfit(SCHEMES[kem.name])):
+            raise error
+    values = [case.values(kem.name) for case in cases]
+    verdicts = [[_check_key(kem, case)] if case.key_is_valid is not None else [] for case in cases]
+    for operation, inputs, outputs in STEPS:
+        chosen = [i for i, known in enumerate(values) if known.keys() >= {*inputs, *outputs}]
+        first, second = ([values[i][name] for i in chosen] for name in inputs)
+        for i, result in zip(chosen, _perform(kem, operation, first, second), strict=True):
+            if isinstance(result, KemflowError):
+                verdicts[i].append(f"{operation} refuses the key")
+                continue
+            for name, got in zip(outputs, result, strict=True):
+                what = f"{cases[i].spelling(name)} from {operation}"
+                verdicts[i].append(_difference(what, got, values[i][name]))
+    return [(found.count(""), [problem for problem in found if problem]) for found in verdicts]
+
+
+def _perform(
+    kem: Kem, operation: str, first: list[bytes], second: list[bytes]
+) -> Sequence[tuple[bytes, ...] | KemflowError]:
+    if operation == "keygen":
+        return kem.keygen_many(len(first), d=first, z=second)
+    if operation == "encaps":
+        return kem.encaps_many(first, m=second, return_exceptions=True)
+    keys = kem.decaps_many(first, second, return_exceptions=True)
+    return [key if isinstance(key, KemflowError) else (key,) for key in keys]
+
+
+def _check_key(kem: Kem, case: Case) -> str:
+    try:
+        if "ek" in case.fields:
+            kem.encaps(case.fields["ek"], m=bytes(SEED_BYTES))
+        else:
+            kem.decaps(case.fields["dk"], bytes(kem.ciphertext_bytes))
+    except InvalidKeyError as error:
+        return f"a valid key is refused: {error}" if case.key_is_valid else ""
+    return "" if case.key_is_valid else "an invalid key is accepted"
+
+
+def _difference(what: str, got: bytes, expected: bytes) -> str:
+    if got == expected:
+        return ""
+    at = next(i for i, (a, b) in enumerate(zip(got, expected, strict=True)) if a != b)
+    return f"{what} differs at byte {at}"
