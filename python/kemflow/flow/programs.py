@@ -79,7 +79,7 @@ def _hls_object(source: Path, config: Config, stem: Path) -> Path:
 
 
 def _compile(arguments: Sequence[str | Path], stem: Path) -> Path:
-    tools.run([tools.clang().path, "-w", "-c", *arguments, "-o", stem.with_suffix(".o")])
+    tools.run([tools.clang().path, "-w", "-U_FORTIFY_SOURCE", "-c", *arguments, "-o", stem.with_suffix(".o")])
     return stem.with_suffix(".o")
 
 

@@ -31,7 +31,9 @@ class Area:
     carry4: int
     dsp: int
     bram36: float
-    logic_delay_ns: float  # without routing, so it gives no clock frequency
+    # Neither delay has routing in it, so neither gives a clock frequency.
+    logic_delay_ns: float  # as measured for other designs: only paths from a DSP, a BRAM or a port
+    all_paths_delay_ns: float
 
     @property
     def area(self) -> float:
@@ -61,6 +63,10 @@ def _script(rtl: Rtl) -> str:
         f"synth_xilinx -family xc7 -flatten -noiopad -noclkbuf -nowidelut -top {rtl.module}\n"
         "tee -q -o cells.json stat -json\n"
         "read_verilog -overwrite -lib -specify +/xilinx/cells_sim.v\n"
+        "tee -q -o partial-timing.txt sta\n"
+        # Synthesis leaves copies of the flip-flops and LUT RAMs that lack their timing arcs.
+        "delete =$paramod*\n"
+        "setattr -unset sta_arrival\n"
         "tee -q -o timing.txt sta\n"
     )
 
@@ -69,14 +75,19 @@ def _read_reports(work: Path) -> Area:
     cells = json.loads((work / "cells.json").read_bytes())["design"]["num_cells_by_type"]
     if unknown := cells.keys() - {*_LUTS, *_FLIP_FLOPS, *_OTHERS}:
         raise ToolError(f"Yosys left cells that cannot be counted: {', '.join(sorted(unknown))}")
-    arrival = re.search(r"Latest arrival time in .* is (\d+)", (work / "timing.txt").read_text("utf-8"))
-    if not arrival:
-        raise ToolError("Yosys reported no timing path")
     return Area(
         lut=sum(luts * cells.get(cell, 0) for cell, luts in _LUTS.items()),
         ff=sum(cells.get(cell, 0) for cell in _FLIP_FLOPS),
         carry4=cells.get("CARRY4", 0),
         dsp=cells.get("DSP48E1", 0),
         bram36=cells.get("RAMB36E1", 0) + cells.get("RAMB18E1", 0) / 2,
-        logic_delay_ns=int(arrival[1]) / 1000,
+        logic_delay_ns=_latest_arrival_ns(work / "partial-timing.txt"),
+        all_paths_delay_ns=_latest_arrival_ns(work / "timing.txt"),
     )
+
+
+def _latest_arrival_ns(report: Path) -> float:
+    arrival = re.search(r"Latest arrival time in .* is (\d+)", report.read_text("utf-8"))
+    if not arrival:
+        raise ToolError("Yosys reported no timing path")
+    return int(arrival[1]) / 1000

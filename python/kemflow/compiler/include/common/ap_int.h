@@ -67,13 +67,15 @@ struct Result {
   using Sum = Number<common + 1, SA || SB>;
   using Difference = Number<common + 1, true>;
   using Product = Number<WA + WB, SA || SB>;
-  using Quotient = Number<WA + SB, SA || SB>;
+  // AMD's header takes the top bit of such a divisor for a sign.
+  using Quotient = std::conditional_t<SA && !SB && WB >= WA, void, Number<WA + SB, SA || SB>>;
   using Remainder = Number<min(WA, WB + (SA && !SB)), SA>;
   using Logic = Number<common, SA || SB>;
   using Work = Exact<WA + WB + 1>;
-  // From 32 bits on, mixed signs compare as in C: unsigned, unless the signed side is wider.
+  // From 32 bits on, AMD's header compares mixed signs as unsigned, unless the signed side is wider.
   static constexpr bool wraps = SA != SB && max(WA, WB) >= 32 && (SA ? WB >= WA : WA >= WB);
-  using Compared = std::conditional_t<wraps, unsigned _BitInt(max(WA, WB)), Work>;
+  using Ordered = std::conditional_t<wraps, unsigned _BitInt(max(WA, WB) + 1), Work>;
+  using Equated = std::conditional_t<wraps && (WA != WB || WA >= 64), unsigned _BitInt(max(WA, WB)), Work>;
 };
 
 template <int W, bool S>
@@ -211,10 +213,10 @@ class Base {
     return R::Type::wrap(Work(value(a)) op Work(value(b)));    \
   }                                                            \
   AP_ASSIGNING(op)
-#define AP_COMPARISON(op)                                      \
+#define AP_COMPARISON(op, Type)                                    \
   template <class A, class B, class R = Result<A, B>>          \
   bool operator op(A a, B b) {                   \
-    using Compared = typename R::Compared;                     \
+    using Compared = typename R::Type;                     \
     return Compared(value(a)) op Compared(value(b));           \
   }
 
@@ -228,12 +230,12 @@ AP_ARITHMETIC(|, Logic)
 AP_ARITHMETIC(^, Logic)
 AP_ASSIGNING(<<)
 AP_ASSIGNING(>>)
-AP_COMPARISON(==)
-AP_COMPARISON(!=)
-AP_COMPARISON(<)
-AP_COMPARISON(<=)
-AP_COMPARISON(>)
-AP_COMPARISON(>=)
+AP_COMPARISON(==, Equated)
+AP_COMPARISON(!=, Equated)
+AP_COMPARISON(<, Ordered)
+AP_COMPARISON(<=, Ordered)
+AP_COMPARISON(>, Ordered)
+AP_COMPARISON(>=, Ordered)
 #undef AP_ASSIGNING
 #undef AP_ARITHMETIC
 #undef AP_COMPARISON

@@ -1,5 +1,9 @@
 // Runs the tasks of a C simulation as coroutines on one thread, always in the same order.
+//
+// A ucontext gives each task its stack. After that, tasks switch by _longjmp, because swapcontext
+// makes a system call. Build without _FORTIFY_SOURCE, which forbids a jump to another stack.
 #pragma once
+#include <setjmp.h>
 #include <ucontext.h>
 
 #include <cstdio>
@@ -33,10 +37,10 @@ class Scheduler {
   void spawn(std::function<void()> firing) {
     auto task = std::make_unique<Task>();
     task->firing = std::move(firing);
-    getcontext(&task->context);
-    task->context.uc_stack.ss_sp = task->stack.data();
-    task->context.uc_stack.ss_size = task->stack.size();
-    makecontext(&task->context, fire_for_ever, 0);
+    getcontext(&task->start);
+    task->start.uc_stack.ss_sp = task->stack.data();
+    task->start.uc_stack.ss_size = task->stack.size();
+    makecontext(&task->start, fire_for_ever, 0);
     tasks_.push_back(std::move(task));
   }
 
@@ -48,10 +52,10 @@ class Scheduler {
 
   // Gives every other task a turn.
   void yield() {
-    if (current_ != nullptr) {
-      swapcontext(&current_->context, &bench_);
-    } else {
+    if (current_ == nullptr) {
       sweep();
+    } else if (_setjmp(current_->paused) == 0) {
+      _longjmp(bench_, 1);
     }
   }
 
@@ -75,7 +79,9 @@ class Scheduler {
   struct Task {
     std::function<void()> firing;
     const Condition* blocked_on = nullptr;
-    ucontext_t context{};
+    bool started = false;
+    ucontext_t start{};
+    jmp_buf paused{};
     std::vector<char> stack = std::vector<char>(kStackBytes);
   };
 
@@ -88,14 +94,22 @@ class Scheduler {
     }
   }
 
+  void resume(Task& task) {
+    current_ = &task;
+    if (_setjmp(bench_) == 0) {
+      if (task.started) _longjmp(task.paused, 1);
+      task.started = true;
+      setcontext(&task.start);
+    }
+    current_ = nullptr;
+  }
+
   bool sweep() {
     bool any = false;
     for (const auto& task : tasks_) {
       if (task->blocked_on != nullptr && !task->blocked_on->holds()) continue;
       task->blocked_on = nullptr;
-      current_ = task.get();
-      swapcontext(&bench_, &task->context);
-      current_ = nullptr;
+      resume(*task);
       any = true;
     }
     return any;
@@ -115,7 +129,7 @@ class Scheduler {
 
   std::vector<std::unique_ptr<Task>> tasks_;
   Task* current_ = nullptr;  // null while the test bench runs
-  ucontext_t bench_{};
+  jmp_buf bench_{};
   unsigned quiet_ = 0;
   std::function<void()> report_;
 };

@@ -1,11 +1,11 @@
 // hls::stream for C simulation: named, and bounded by its `stream` pragma.
 #pragma once
-#include <algorithm>
 #include <cstddef>
-#include <deque>
+#include <cstring>
 #include <limits>
 #include <string>
 #include <utility>
+#include <vector>
 
 #include "hls_scheduler.h"
 
@@ -23,21 +23,21 @@ class Channel {
     capacity_ = depth * item_bytes_;
     name_ = std::move(name);
   }
-  bool has_data() const { return !bytes_.empty(); }
-  bool has_room() const { return bytes_.size() < capacity_; }
+  bool has_data() const { return tail_ != head_; }
+  bool has_room() const { return tail_ - head_ < capacity_; }
 
-  void peek(void* item) const { std::copy_n(bytes_.begin(), item_bytes_, static_cast<char*>(item)); }
   void pop(void* item) {
     if (!has_data()) Scheduler::instance().wait(Ready(this, true));
-    peek(item);
-    bytes_.erase(bytes_.begin(), bytes_.begin() + static_cast<std::ptrdiff_t>(item_bytes_));
+    std::memcpy(item, &bytes_[head_], item_bytes_);
+    head_ += item_bytes_;
     Scheduler::instance().note_transfer();
   }
   void push(const void* item) {
     // Ordinary dataflow functions run one after another, so only a task can wait for room.
     if (!has_room() && Scheduler::instance().in_task()) Scheduler::instance().wait(Ready(this, false));
-    const auto* first = static_cast<const char*>(item);
-    bytes_.insert(bytes_.end(), first, first + item_bytes_);
+    if (tail_ + item_bytes_ > bytes_.size()) repack();
+    std::memcpy(&bytes_[tail_], item, item_bytes_);
+    tail_ += item_bytes_;
     Scheduler::instance().note_transfer();
   }
 
@@ -55,10 +55,18 @@ class Channel {
     bool reading_;
   };
 
+  void repack() {
+    bytes_.erase(bytes_.begin(), bytes_.begin() + static_cast<std::ptrdiff_t>(head_));
+    tail_ -= std::exchange(head_, 0);
+    bytes_.resize(2 * tail_ + 64 * item_bytes_);
+  }
+
   size_t item_bytes_;
   size_t capacity_ = std::numeric_limits<size_t>::max();
   std::string name_;
-  std::deque<char> bytes_;
+  std::vector<char> bytes_;
+  size_t head_ = 0;
+  size_t tail_ = 0;
 };
 
 // The pre-pass turns `#pragma HLS stream` into a call of this.

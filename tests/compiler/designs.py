@@ -1,0 +1,80 @@
+"""Small designs for the lowering's tests."""
+
+from kemflow import compiler, knobs
+from kemflow.flow import programs, sources, tools
+from support import run
+
+PRELUDE = """\
+#include <ap_int.h>
+#include <hls_stream.h>
+#include <hls_task.h>
+using Word = ap_uint<32>;
+using Stream = hls::stream<Word>;
+"""
+PIPELINE = "#pragma HLS pipeline II=1 style=flp"
+
+# Sends the numbers of its input, and prints as many as its argument says.
+BENCH = """
+#include <iostream>
+#include <string>
+void top(Stream& in, Stream& out);
+int main(int, char** arguments) {
+  static Stream in("in"), out("out");
+  for (unsigned x; std::cin >> x;) in.write(x);
+  top(in, out);
+  for (int left = std::stoi(arguments[1]); left > 0; --left) std::cout << out.read().to_uint() << ' ';
+}
+"""
+
+
+def process(body, name="work", streams="Stream& in, Stream& out"):
+    return f"void {name}({streams}) {{\n{PIPELINE}\n{body}\n}}\n"
+
+
+def top(body="hls_thread_local hls::task worker(work, in, out);"):
+    return f"void top(Stream& in, Stream& out) {{\n#pragma HLS dataflow\n{body}\n}}\n"
+
+
+def one_process(body):
+    return process(body) + top()
+
+
+def chain(pragmas, first="out.write(in.read());", second="out.write(in.read());"):
+    """Two processes, with `pragmas` on the stream `link` between them."""
+    tasks = "hls_thread_local hls::task a(first, in, link);\nhls_thread_local hls::task b(second, link, out);"
+    wiring = f"hls_thread_local Stream link;\n{pragmas}\n{tasks}"
+    return process(first, "first") + process(second, "second") + top(wiring)
+
+
+class Design:
+    def __init__(self, folder, source, period_ns=3.7):
+        folder.mkdir(exist_ok=True)
+        self.top = sources.Top("top", folder / "design.cpp", folder / "bench.cpp", folder)
+        self.top.source.write_text(PRELUDE + source)
+        self.top.bench.write_text(PRELUDE + BENCH)
+        self.config = knobs.configure(overrides={"period_ns": period_ns})
+
+    def compile(self):
+        tool = compiler.Toolchain(tools.clang().path, tools.opt().path, tools.llvm_library().path)
+        return compiler.compile_top(tool, self.top.source, "top", self.config.period_ns)
+
+    def native(self, inputs, outputs):
+        return self._run(programs.csim_bench, inputs, outputs, 0)
+
+    def rtl(self, inputs, outputs, stall_percent=0):
+        return self._run(programs.cosim_bench, inputs, outputs, stall_percent)
+
+    def _run(self, build, inputs, outputs, stall_percent):
+        variables = {"KEMFLOW_STALL_PERCENT": str(stall_percent)}
+        text = " ".join(map(str, inputs))
+        return run(build(self.top, self.config), outputs, input=text, env=variables, check=False)
+
+
+def numbers(done):
+    assert done.returncode == 0, done.stderr
+    return list(map(int, done.stdout.partition("cycles")[0].split()))
+
+
+def cycles(done):
+    assert done.returncode == 0, done.stderr
+    return int(done.stdout.partition("cycles")[2])

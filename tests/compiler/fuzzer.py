@@ -1,0 +1,140 @@
+"""Random processes within the lowering's subset, free of undefined behaviour."""
+
+from typing import NamedTuple
+
+from designs import process, top
+
+WIDTHS = (1, 2, 3, 5, 8, 12, 13, 16, 24, 31, 32, 33, 47, 64, 70)
+
+
+class Value(NamedTuple):
+    text: str
+    width: int
+    signed: bool
+    slow: bool = False  # behind a RAM or a multiplier, so it cannot feed the process's state
+
+    @property
+    def type(self):
+        return f"ap_{'' if self.signed else 'u'}int<{self.width}>"
+
+
+class Process:
+    def __init__(self, rng):
+        self.rng, self.lines, self.values = rng, [], []
+        self.define("in.read()", 32, False)
+        self.states = [self.state(k) for k in range(rng.randint(1, 3))]
+        self.lines += [
+            "static Word ram[8];",
+            "static ap_int<9> registers[5];",
+            "#pragma HLS array_partition variable=registers complete",
+            f"static const short rom[16] = {{{', '.join(str(rng.randint(-999, 999)) for _ in range(16))}}};",
+        ]
+        steps = [self.compute] * 24 + [self.branch, self.switch, self.loop, self.use_registers] * 2
+        for step in rng.sample([*steps, self.use_ram, self.use_rom], len(steps) + 2):
+            step()
+        for state in self.states:
+            self.lines.append(f"if ({self.condition()}) {state.text} += {self.pick(fast=True).text};")
+        # A sum of everything, so that no value's error is lost.
+        self.lines.append("Word digest = 0;")
+        for k, value in enumerate(self.values):
+            folded = f"Word({value.text}) ^ Word({value.text} >> 32) ^ Word({value.text} >> 64)"
+            self.lines.append(f"digest = (digest << {k % 3 + 1} | digest >> {31 - k % 3}) + ({folded});")
+        self.lines.append("out.write(digest);")
+
+    def shape(self):
+        width = self.rng.choice(WIDTHS)
+        return width, width > 1 and self.rng.random() < 0.4
+
+    def define(self, expression, width, signed, slow=False):
+        value = Value(f"v{len(self.values)}", width, signed, slow)
+        self.lines.append(f"{value.type} {value.text} = {value.type}({expression});")
+        self.values.append(value)
+        return value
+
+    def state(self, number):
+        state = Value(f"state{number}", *self.shape())
+        self.lines.append(f"static {state.type} {state.text} = {self.rng.randrange(2)};")
+        self.define(state.text, state.width, state.signed)
+        return state
+
+    def pick(self, fast=False):
+        return self.rng.choice([v for v in self.values if not (fast and v.slow)] + self.values[:1] * 3)
+
+    def index(self, bits):
+        return f"ap_uint<{bits}>({self.pick(fast=True).text} ^ (v0 >> {self.rng.randrange(28)})).to_uint()"
+
+    def condition(self):
+        a, b = self.pick(fast=True), self.pick(fast=True)
+        test = f"{a.text} {self.rng.choice(['<', '<=', '>', '>=', '==', '!='])} {b.text}"
+        bit = f"v0[{self.rng.randrange(32)}]"
+        return self.rng.choice([test, bit, f"({bit} && {test})", f"({test} || !{bit})"])
+
+    def compute(self):
+        rng, a, b = self.rng, self.pick(), self.pick()
+        low = rng.randrange(a.width)
+        constant = rng.choice([0, 1, -1, 3, 3329, -rng.getrandbits(20), 1 << rng.randrange(30)])
+        expression = rng.choice(
+            [
+                *(f"{a.text} {op} {other}" for op in "+-&|^*" for other in (b.text, constant)),
+                *(f"{a.text} {op} {amount}" for op in ("<<", ">>") for amount in (low, self.index(6))),
+                *(f"{a.text} {op} {1 << rng.randrange(8)}" for op in "/%"),
+                f"{a.text} < {constant}",
+                f"~{a.text}",
+                f"-{a.text}",
+                f"({a.text}, {b.text})",
+                f"{a.text}.range({rng.randrange(low, a.width)}, {low})",
+                f"{self.condition()} ? {a.text} : {a.type}({b.text})",
+            ]
+        )
+        self.define(expression, *self.shape(), a.slow or b.slow or "*" in expression)
+
+    def assignments(self, count):
+        sources = [self.pick() for _ in range(count)]
+        target = self.define("0", *self.shape(), any(source.slow for source in sources))
+        return [f"{target.text} {self.rng.choice(['=', '+=', '^='])} {s.text};" for s in sources]
+
+    def branch(self):
+        outer, inner = self.condition(), self.condition()
+        a, b, c = self.assignments(3)
+        self.lines.append(f"if ({outer}) {{ {a} if ({inner}) {b} }} else if ({inner}) {c}")
+
+    def switch(self):
+        index = self.index(3)
+        a, b, c = self.assignments(3)
+        self.lines.append(f"switch ({index}) {{ case 1: {a} case 4: case 2: {b} break; default: {c} }}")
+
+    def loop(self):
+        [step] = self.assignments(1)
+        jump = self.rng.choice(["break", "continue"])
+        self.lines.append(f"for (int i = 0; i < 4; ++i) {{ if (v0[i + 9]) {jump}; {step} }}")
+
+    def use_registers(self):
+        self.lines.append(f"registers[{self.index(2)} + 1] = {self.pick(fast=True).text};")
+        self.define(f"registers[{self.index(2)}]", 9, True)
+
+    def use_rom(self):
+        self.define(f"rom[{self.index(4)}]", 16, True)
+
+    def use_ram(self):
+        store = f"if ({self.condition()}) ram[{self.index(3)}] = {self.pick(fast=True).text};"
+        load, store_first = f"ram[{self.index(3)}]", self.rng.random() < 0.5
+        self.lines += [store] * store_first
+        self.define(load, 32, False, slow=True)
+        self.lines += [store] * (not store_first)
+
+
+def random_chain(rng, length):
+    """Processes in a row, with FIFOs of every kind between them."""
+    streams = ["in", *(f"link{k}" for k in range(length - 1)), "out"]
+    wiring = []
+    for link in streams[1:-1]:
+        wiring.append(f"hls_thread_local Stream {link};")
+        wiring.append(f"#pragma HLS stream variable={link} depth={rng.randint(1, 9)}")
+        if impl := rng.choice(["", "srl", "lutram", "bram"]):
+            wiring.append(f"#pragma HLS bind_storage variable={link} type=fifo impl={impl}")
+    processes = [process("\n".join(Process(rng).lines), f"work{k}") for k in range(length)]
+    wiring += [
+        f"hls_thread_local hls::task task{k}(work{k}, {streams[k]}, {streams[k + 1]});"
+        for k in range(length)
+    ]
+    return "".join(processes) + top("\n".join(wiring))

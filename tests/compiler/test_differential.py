@@ -1,0 +1,20 @@
+"""Random processes: the RTL must compute what clang's native code does."""
+
+import random
+
+import pytest
+from designs import numbers
+from fuzzer import random_chain
+
+SEEDS = [*range(4), *(pytest.param(seed, marks=pytest.mark.slow) for seed in range(4, 40))]
+
+
+@pytest.mark.parametrize("seed", SEEDS)
+def test_random_processes(design, seed):
+    rng = random.Random(seed)
+    built = design(random_chain(rng, 8), rng.choice([2, 3.7, 6, 100]))
+    inputs = [rng.choice([0, 2**32 - 1, *[rng.getrandbits(32)] * 8]) for _ in range(500)]
+    expected = numbers(built.native(inputs, 500))
+    assert len(set(expected)) > 400  # the chain has not collapsed to a constant
+    for stall_percent in (0, 50):
+        assert numbers(built.rtl(inputs, 500, stall_percent)) == expected

@@ -1,0 +1,170 @@
+"""Each pragma changes the circuit, and never what it computes."""
+
+import pytest
+from designs import chain, cycles, numbers, one_process, process, top
+
+from kemflow.flow import lowering, synthesis, tools
+from support import require
+
+INPUTS = [x * 2654435761 % 2**32 for x in range(200)]
+
+
+@pytest.fixture
+def area(design):
+    require(tools.yosys)
+
+    def measure(*arguments):
+        built = design(*arguments)
+        assert numbers(built.rtl(INPUTS, 200, 30)) == numbers(built.native(INPUTS, 200))
+        return synthesis.synthesise(lowering.lower(built.top, built.config))
+
+    return measure
+
+
+def table(pragmas):
+    return one_process(f"""
+        static Word table[64];
+{pragmas}
+        const Word x = in.read();
+        out.write(table[x.to_uint() % 64]);
+        table[x.to_uint() / 64 % 64] = x;""")
+
+
+def test_the_clock_target_trades_stages_for_delay(design, area):
+    steps = "x = (x ^ (x >> 3)) + (x << 5);" * 8
+    source = one_process(f"Word x = in.read(); {steps} out.write(x);")
+    fast, slow = area(source, 2.5), area(source, 100)
+    assert fast.all_paths_delay_ns <= 2.5 < 8 < slow.all_paths_delay_ns
+    assert fast.ff > slow.ff + 6 * 32
+    assert design(source, 100).compile().stages == {"worker": 1}
+    assert cycles(design(source, 2.5).rtl(INPUTS, 200)) < 215  # still a word in every cycle
+
+
+def test_bind_storage_chooses_the_memory(area):
+    bram, lutram = (
+        area(table(f"#pragma HLS bind_storage variable=table type=ram_s2p impl={impl}"))
+        for impl in ("bram", "lutram")
+    )
+    assert (bram.bram36, lutram.bram36) == (0.5, 0)
+
+
+def test_bind_storage_puts_a_rom_in_block_ram(area):
+    values = ", ".join(map(str, INPUTS[:128]))
+    body = f"static const unsigned rom[128] = {{{values}}};\n{{}}\nout.write(rom[in.read().to_uint() % 128]);"
+    pragma = "#pragma HLS bind_storage variable=rom type=rom_1p impl=bram"
+    assert area(one_process(body.replace("{}", pragma))).bram36 > 0
+    assert area(one_process(body.replace("{}", ""))).bram36 == 0
+
+
+def test_complete_partition_makes_registers(area):
+    assert area(table("#pragma HLS array_partition variable=table type=complete")).ff > 64 * 32
+
+
+@pytest.mark.parametrize(("kind", "first", "second"), [("cyclic", "2 * i", "2 * i + 1"), ("block", "i", "i + 32")])
+def test_banks_give_more_ports(area, kind, first, second):
+    source = one_process(f"""
+        static Word table[64];
+#pragma HLS array_partition variable=table type={kind} factor=2
+#pragma HLS bind_storage variable=table type=ram_s2p impl=bram
+        const Word x = in.read();
+        const unsigned i = x.to_uint() % 32;
+        out.write(table[{first}] - table[{second}]);
+        table[x.to_uint() / 64 % 64] = x;""")
+    assert area(source).bram36 == 1  # two halves
+
+
+def product(options):
+    return one_process(f"""
+        const Word x = in.read();
+        const ap_int<24> p = ap_int<12>(x) * ap_uint<11>(x >> 12);
+#pragma HLS bind_op variable=p op=mul {options}
+        out.write(p);""")
+
+
+def test_bind_op_chooses_the_multiplier_and_its_latency(design, area):
+    assert (area(product("impl=dsp")).dsp, area(product("impl=fabric")).dsp) == (1, 0)
+    quick, late = (design(product(f"impl=dsp latency={n}")).rtl(INPUTS, 200) for n in (1, 3))
+    assert (numbers(late), cycles(late)) == (numbers(quick), cycles(quick) + 2)
+
+
+@pytest.mark.parametrize("impl", ["srl", "lutram", "bram"])
+def test_each_kind_of_fifo(area, impl):
+    binding = f"#pragma HLS bind_storage variable=link type=fifo impl={impl}"
+    cells = area(chain(f"#pragma HLS stream variable=link depth=21\n{binding}"))
+    assert (cells.bram36 > 0) == (impl == "bram")
+    assert cells.ff < 21 * 32 / 2
+
+
+def test_a_depth_of_one_halves_the_rate(design):
+    one, two = (design(chain(f"#pragma HLS stream variable=link depth={d}")) for d in (1, 2))
+    assert cycles(one.rtl(INPUTS, 200)) >= 400 > 210 > cycles(two.rtl(INPUTS, 200))
+
+
+def test_reset_reaches_only_the_registers_that_ask(design):
+    source = one_process("""
+        static Word cleared = 7, kept = 9;
+#pragma HLS reset variable=cleared
+        cleared += in.read();
+        kept += cleared;
+        out.write(kept);""")
+    text = design(source).compile().files["top_worker.v"]
+    assert "if (rst) cleared" in text
+    assert "if (rst) kept" not in text
+
+
+def accumulator(claim):
+    return one_process(f"""
+        static Word sums[16];
+#pragma HLS dependence variable=sums type=inter {claim}
+        const Word x = in.read();
+        const Word sum = sums[x.to_uint() % 16] + x;
+        sums[x.to_uint() % 16] = sum;
+        out.write(sum);""")
+
+
+@pytest.mark.parametrize("claim", ["dependent=false", "dependent=true distance=4"])
+def test_a_dependence_claim_is_used_and_checked(design, claim):
+    built = design(accumulator(claim))
+    spread = [i % 4 + 16 * i for i in range(100)]
+    assert numbers(built.rtl(spread, 100, 30)) == numbers(built.native(spread, 100))
+    lie = built.rtl([5, 5, 5], 3)
+    assert lie.returncode != 0
+    assert "design.cpp:" in lie.stderr
+    assert "false dependence claim: worker loads sums[5]" in lie.stderr
+
+
+def burst(depth):
+    """The reader starts on `data` only after ten words have gone into it."""
+    writer = """
+        static ap_uint<4> sent = 0;
+        data.write(in.read());
+        if (sent == 9) go.write(0);
+        if (sent < 10) ++sent;"""
+    reader = """
+        static bool started = false;
+        if (started) out.write(data.read()); else go.read();
+        started = true;"""
+    return (
+        process(writer, "writer", "Stream& in, Stream& data, Stream& go")
+        + process(reader, "reader", "Stream& data, Stream& go, Stream& out")
+        + top(f"""
+        hls_thread_local Stream data, go;
+#pragma HLS stream variable=data depth={depth}
+#pragma HLS stream variable=go depth=2
+        hls_thread_local hls::task producer(writer, in, data, go);
+        hls_thread_local hls::task consumer(reader, data, go, out);""")
+    )
+
+
+@pytest.mark.parametrize("simulation", ["native", "rtl"])
+def test_depth_is_exact_and_a_deadlock_names_its_fifos(design, simulation):
+    assert numbers(getattr(design(burst(10)), simulation)(range(20), 20)) == list(range(20))
+    stuck = getattr(design(burst(9)), simulation)(range(20), 20)
+    assert stuck.returncode != 0
+    assert "waits on full FIFO data" in stuck.stderr
+    assert "waits on empty FIFO go" in stuck.stderr
+
+
+def test_a_pipeline_flushes_its_last_word(design):
+    source = one_process("const Word x = in.read(); out.write(Word(x * x) * x);")
+    assert numbers(design(source).rtl([5], 1)) == [125]

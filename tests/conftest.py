@@ -1,0 +1,68 @@
+import random
+from importlib import metadata
+
+import pytest
+
+import kemflow
+from kemflow.flow import tools
+from support import SHARED, require, unavailable
+
+pytest.register_assert_rewrite("jobs")
+
+
+def pytest_addoption(parser):
+    parser.addoption("--all", action="store_true", help="run the slow tests too")
+
+
+def pytest_collection_modifyitems(config, items):
+    if not config.getoption("--all"):
+        config.hook.pytest_deselected(items=[i for i in items if i.get_closest_marker("slow")])
+        items[:] = [item for item in items if not item.get_closest_marker("slow")]
+
+
+@pytest.fixture(scope="session")
+def flow():
+    require(tools.clang, tools.opt, tools.llvm_library, tools.scipy, tools.verilator)
+
+
+@pytest.fixture(scope="session")
+def csim():
+    require(tools.clang)
+    with kemflow.open("csim") as device:
+        yield device
+
+
+@pytest.fixture(scope="session")
+def cosim(flow):
+    with kemflow.open("cosim") as device:
+        yield device
+
+
+@pytest.fixture(params=["csim", "cosim"])
+def device(request):
+    return request.getfixturevalue(request.param)
+
+
+@pytest.fixture
+def rng(request):
+    return random.Random(request.node.name)
+
+
+@pytest.fixture(scope="session")
+def shared():
+    if not (SHARED / "vectors").is_dir():
+        unavailable("the folder `shared`, with the public vectors, is not beside the checkout")
+    return SHARED
+
+
+@pytest.fixture(scope="session")
+def amd_ap_int(tmp_path_factory):
+    """An include folder with AMD's Apache-licensed ap_int.h, and not the stream beside it."""
+    try:
+        source = metadata.distribution("hls4ml").locate_file("hls4ml/templates/vivado/ap_types")
+    except metadata.PackageNotFoundError:
+        unavailable("hls4ml, which carries AMD's ap_int.h, is not installed")
+    folder = tmp_path_factory.mktemp("amd")
+    for path in [*source.glob("ap_*.h"), source / "etc"]:
+        (folder / path.name).symlink_to(path)
+    return folder

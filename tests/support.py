@@ -1,0 +1,50 @@
+"""Helpers that tests of every kind use."""
+
+import os
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+from kemflow import ToolError
+
+ROOT = Path(__file__).resolve().parents[1]
+SHARED = ROOT.parent / "shared"
+BENCHES = ROOT / "tests/benches"
+ML_KEM = ("ML-KEM-512", "ML-KEM-768", "ML-KEM-1024")
+ROUND_3 = ("Kyber512", "Kyber768", "Kyber1024")
+SCHEMES = ML_KEM + ROUND_3
+
+
+def unavailable(reason):
+    """Skips the test, unless this is CI, where nothing may be missing."""
+    if os.environ.get("CI") == "true":
+        pytest.fail(reason)
+    pytest.skip(reason)
+
+
+def require(*probes):
+    for probe in probes:
+        try:
+            probe()
+        except ToolError as error:
+            unavailable(str(error))
+
+
+def run(*command, check=True, timeout=900, **options):
+    done = subprocess.run(
+        list(map(str, command)), capture_output=True, text=True, timeout=timeout, check=False, **options
+    )
+    assert not check or done.returncode == 0, (done.stdout + done.stderr)[-4000:]
+    return done
+
+
+def kemflow_command(*arguments, **options):
+    return run(sys.executable, "-m", "kemflow", *arguments, check=False, **options)
+
+
+def flipped(data, byte=0, bit=0):
+    changed = bytearray(data)
+    changed[byte] ^= 1 << bit
+    return bytes(changed)

@@ -1,0 +1,166 @@
+import itertools
+import sys
+from concurrent.futures import ThreadPoolExecutor
+
+import pytest
+
+import kemflow
+from kemflow import DeviceError, InvalidCiphertextError, InvalidKeyError, KemflowError, UsageError
+from support import SCHEMES, flipped, run
+
+
+@pytest.fixture
+def kem(csim):
+    return csim.kem("ML-KEM-768")
+
+
+def test_a_key_exchange(device):
+    kem = device.kem("ML-KEM-768")
+    ek, dk = kem.keygen()
+    key, ct = kem.encaps(ek)
+    assert kem.decaps(dk, ct) == key
+    assert list(map(len, (ek, dk, ct, key))) == [1184, 2400, 1088, 32]
+    assert (kem.ek_bytes, kem.dk_bytes, kem.ciphertext_bytes) == (1184, 2400, 1088)
+    assert (device.last_run.cycles is None) == (device.backend == "csim")
+
+
+def test_the_core_says_what_it_is(device):
+    assert tuple(device.schemes) == SCHEMES
+    assert device.knobs["lanes"] == 4
+    assert device.backend in repr(device)
+
+
+def test_the_default_is_cosim(flow):
+    with kemflow.open() as device:
+        assert repr(device) == "<kemflow.Device cosim: balanced>"
+        assert device.last_run is None
+
+
+def test_every_draw_is_fresh(kem):
+    pairs = [kem.keygen(), kem.keygen(), *kem.keygen_many(3)]
+    assert len({ek for ek, _ in pairs}) == len({dk[-32:] for _, dk in pairs}) == 5
+    assert len({kem.encaps(pairs[0][0]), *kem.encaps_many([pairs[0][0]] * 3)}) == 4
+
+
+@pytest.mark.parametrize("name", ["ml-kem-768", "MLKEM768", "ml_kem_768", "ML-KEM 768"])
+def test_scheme_names_are_forgiven(csim, name):
+    assert csim.kem(name).name == "ML-KEM-768"
+
+
+@pytest.mark.parametrize("name", ["ML-KEM-769", "", "Kyber\udc80", "ML-KEM-768\0", 768, None])
+def test_an_unknown_scheme(csim, name):
+    with pytest.raises(UsageError, match="scheme"):
+        csim.kem(name)
+
+
+@pytest.mark.parametrize(
+    ("arguments", "message"),
+    [
+        ({"backend": "cosin"}, "did you mean cosim"),
+        ({"preset": "turbo"}, "unknown preset 'turbo'"),
+        ({"lane": 4}, "did you mean lanes"),
+        ({"lanes": 3}, "lanes must be 2, 4 or 8"),
+        ({"lanes": True}, "lanes must be"),
+        ({"period_ns": float("nan")}, "period_ns must be"),
+    ],
+)
+def test_bad_arguments_to_open(arguments, message):
+    with pytest.raises(UsageError, match=message):
+        kemflow.open(**arguments)
+
+
+def test_bad_input_names_its_cause_and_harms_nothing(kem):
+    ek, dk = kem.keygen()
+    key, ct = kem.encaps(ek)
+    for error, message, call in [
+        (InvalidKeyError, "1184 bytes, not 1183", lambda: kem.encaps(ek[1:])),
+        (InvalidKeyError, "modulus check", lambda: kem.encaps(b"\xff" * 1184)),
+        (InvalidKeyError, "must be bytes, not str", lambda: kem.encaps(ek.hex())),
+        (InvalidKeyError, "must be bytes, not int", lambda: kem.encaps(1184)),
+        (InvalidKeyError, "2400 bytes, not 1088", lambda: kem.decaps(ct, dk)),
+        (InvalidKeyError, "hash check", lambda: kem.decaps(flipped(dk, 1200), ct)),
+        (InvalidCiphertextError, "1088 bytes, not 0", lambda: kem.decaps(dk, b"")),
+        (UsageError, "m has 32 bytes, not 0", lambda: kem.encaps(ek, m=b"")),
+        (UsageError, "z has 32 bytes, not 33", lambda: kem.keygen(d=bytes(32), z=bytes(33))),
+        (UsageError, "both d and z", lambda: kem.keygen(d=bytes(32))),
+        (UsageError, "2 keys but 1 ciphertexts", lambda: kem.decaps_many([dk, dk], [ct])),
+        (UsageError, "takes a list", lambda: kem.encaps_many(ek)),
+        (UsageError, "not -1", lambda: kem.keygen_many(-1)),
+        (UsageError, "not float", lambda: kem.keygen_many(2.0)),
+        (UsageError, "1000000 jobs", lambda: kem.keygen_many(10**30)),
+        (UsageError, "1000000 jobs", lambda: kem.encaps_many(itertools.repeat(ek))),
+    ]:
+        with pytest.raises(error, match=message) as raised:
+            call()
+        assert isinstance(raised.value, KemflowError)
+        assert isinstance(raised.value, ValueError)
+        assert len(str(raised.value)) < 100  # too short to hold a key
+    assert kem.decaps(bytearray(dk), memoryview(ct)) == key
+
+
+def test_a_key_passed_as_a_scheme_is_not_echoed(csim, kem):
+    secret = kem.keygen()[1].hex()
+    with pytest.raises(UsageError) as raised:
+        csim.kem(secret)
+    assert secret[:16] not in str(raised.value)
+
+
+def test_a_batch_longer_than_the_buffers_equals_single_calls(kem, rng):
+    d, z = ([rng.randbytes(32) for _ in range(450)] for _ in range(2))
+    pairs = kem.keygen_many(450, d=d, z=z)
+    assert kem.device.last_run.jobs == 450
+    for i in (0, 434, 435, 449):
+        assert pairs[i] == kem.keygen(d=d[i], z=z[i])
+
+
+def test_empty_batches(kem):
+    assert kem.keygen_many(0) == kem.encaps_many([]) == kem.decaps_many([], []) == []
+
+
+def test_one_bad_key_in_a_batch(kem):
+    ek, dk = kem.keygen()
+    eks = [ek, b"\xff" * len(ek), ek, b"short", ek]
+    with pytest.raises(InvalidKeyError, match=r"index 1: .* modulus"):
+        kem.encaps_many(eks)
+
+    results = kem.encaps_many(eks, return_exceptions=True)
+    assert [type(result) for result in results] == [tuple, InvalidKeyError] * 2 + [tuple]
+    assert str(results[3]).startswith("index 3: ")
+    keys, cts = zip(*results[::2], strict=True)
+    opened = kem.decaps_many([dk] * 3, [cts[0], b"", cts[2]], return_exceptions=True)
+    assert opened[::2] == [keys[0], keys[2]]
+    assert isinstance(opened[1], InvalidCiphertextError)
+
+
+def test_threads_take_turns(kem):
+    def exchange(_):
+        ek, dk = kem.keygen()
+        key, ct = kem.encaps(ek)
+        return kem.decaps(dk, ct) == key
+
+    with ThreadPoolExecutor(4) as pool:
+        assert all(pool.map(exchange, range(24)))
+
+
+def test_a_closed_device(csim):
+    with kemflow.open("csim") as device:
+        kem = device.kem()
+    device.close()
+    assert "closed" in repr(device)
+    with pytest.raises(DeviceError, match="closed"):
+        kem.keygen()
+
+
+def test_a_killed_simulator_is_an_error_and_the_next_call_works(csim):
+    with kemflow.open("csim") as device:
+        device._link._child._process.kill()
+        with pytest.raises(DeviceError, match="simulator stopped"):
+            device.kem().keygen()
+        assert device.last_run is None
+        assert len(device.kem().keygen()[0]) == 1184
+
+
+def test_importing_loads_no_flow():
+    loaded = run(sys.executable, "-c", "import sys, kemflow; print(*sys.modules)").stdout.split()
+    assert "kemflow.device" in loaded
+    assert not {"kemflow.flow", "kemflow.compiler", "scipy", "pyosys", "filelock"} & set(loaded)

@@ -1,0 +1,101 @@
+"""Every public ML-KEM, round-3 and SHA-3 file in `shared`, on the RTL."""
+
+import json
+
+import pytest
+
+import pipes
+from kemflow import kat
+from kemflow.vectors import files
+from kemflow.vectors.case import Case
+from support import SCHEMES
+
+
+@pytest.fixture
+def vectors(shared):
+    return shared / "vectors"
+
+
+def passed(suites):
+    assert [suite.failures for suite in suites if suite.failed] == []
+    return sum(suite.passed for suite in suites)
+
+
+@pytest.mark.parametrize("scheme", SCHEMES)
+def test_nist_files_are_told_apart(cosim, vectors, scheme):
+    [path] = files.find([vectors / "kat" / scheme])
+    [suite] = kat.run_file(cosim, path)
+    assert (suite.scheme, passed([suite])) == (scheme, 10)
+
+
+@pytest.mark.parametrize(
+    ("folder", "cases"),
+    [
+        ("acvp", 132),
+        ("acvp-2024", 30),
+        ("kat-explicit", 15),
+        ("cctv/modulus", 1298),
+        ("cctv/strcmp", 2),
+        ("cctv/final-unluckysample", 2),
+    ],
+)
+def test_a_folder_of_vectors(cosim, vectors, folder, cases):
+    assert sum(passed(kat.run_file(cosim, path)) for path in files.find([vectors / folder])) == cases
+
+
+def test_another_round_fits_no_scheme(csim, vectors):
+    [suite] = kat.run_file(csim, vectors / "kat/Kyber768-r2/PQCkemKAT_2400.rsp")
+    assert (suite.scheme, suite.passed, suite.failed) == (None, 0, 1)
+
+
+@pytest.mark.parametrize(("name", "count"), [("edge", 34), ("sampling", 39)])
+def test_generated_corner_cases(cosim, vectors, name, count):
+    cases = []
+    for line in (vectors / f"generated/{name}.jsonl").read_text().splitlines():
+        record = json.loads(line)
+        source, scheme, op = (record.pop(key) for key in ("source", "scheme", "op"))
+        fields = {key: bytes.fromhex(text) for key, text in record.items()}
+        if scheme in SCHEMES:
+            cases.append(Case(source, fields, scheme, False if op.startswith("reject") else None))
+    assert passed(kat.run_cases(cosim, name, cases)) == count
+
+
+def draft_values(path):
+    lines = [line.split(" = ") for line in path.read_text("utf-8").splitlines() if "{" not in line]
+    return [(name, bytes.fromhex(parts[-1])) for name, *parts in lines if parts]
+
+
+def test_the_draft_files_hold_from_the_keys_onward(cosim, vectors):
+    paths = sorted(vectors.glob("cctv/DRAFT-keygen-*/*.txt"))
+    assert len(paths) == 4
+    for path in paths:
+        known = dict(draft_values(path))
+        kem, keys = cosim.kem(path.stem), (known["ek"], known["dk"])
+        assert cosim.kem(f"Kyber{path.stem[7:]}").keygen(d=known["d"], z=known["z"]) == keys
+        assert kem.keygen(d=known["d"], z=known["z"]) != keys  # the final standard also hashes k
+        assert kem.encaps(known["ek"], m=known["m"]) == (known["K"], known["c"])
+        assert kem.decaps(known["dk"], known["c"]) == known["K"]
+
+
+def test_the_ntt_gives_the_canonical_intermediates(flow, vectors):
+    def polynomials(data):
+        values = [int.from_bytes(data, "little") >> 12 * i & 0xFFF for i in range(len(data) * 2 // 3)]
+        return [values[at : at + 256] for at in range(0, len(values), 256)]
+
+    plain, transformed = [], []
+    for path in vectors.glob("cctv/DRAFT-keygen-intermediate/*.txt"):
+        known = dict(draft_values(path))
+        for before, after in [("s", "dk"), ("e", "NTT(e)"), ("r", "NTT(r)"), ("uᵈ", "NTT(uᵈ)")]:
+            plain += polynomials(known[before])
+            transformed += polynomials(known[after][: len(known[before])])
+    assert len(plain) == 4 * (2 + 3 + 4)
+    assert pipes.ntt(plain) == transformed
+
+
+def test_sha_3_files(flow, vectors):
+    paths = [*vectors.glob("hash/SHA3_*.rsp"), *vectors.glob("hash/SHAKE*.rsp")]
+    assert len(paths) == 6
+    for path in paths:
+        requests, answers = pipes.cavp_hashes(path)
+        assert len(answers) > 30
+        assert pipes.sponge(requests) == answers, path.name

@@ -1,0 +1,194 @@
+"""`kat` on files that the oracle writes: whole, wrong, damaged, and as people save them."""
+
+import gzip
+import json
+import re
+
+import pytest
+
+import oracle
+from kemflow import UsageError, kat
+from kemflow.vectors import drbg, files
+from support import flipped, kemflow_command
+
+SCHEME = "ML-KEM-512"
+
+
+def record(scheme, seed):
+    known = drbg.randomness(seed, scheme)
+    known["ek"], known["dk"] = oracle.keygen(scheme, known["d"], known["z"])
+    known["k"], known["c"] = oracle.encaps(scheme, known["ek"], known["m"])
+    known["c_bad"] = flipped(known["c"])
+    known["k_bad"] = oracle.decaps(scheme, known["dk"], known["c_bad"])
+    return {name: value.hex().upper() for name, value in {"seed": seed, **known}.items()}
+
+
+def nist_text(scheme=SCHEME):
+    body = "count = {0}\nseed = {seed}\npk = {ek}\nsk = {dk}\nct = {c}\nss = {k}\n\n"
+    records = [record(scheme, seed) for seed in drbg.record_seeds(3)]
+    return "# Kyber512\n\n" + "".join(body.format(i, **r) for i, r in enumerate(records))
+
+
+@pytest.fixture(scope="module")
+def nist():
+    return nist_text()
+
+
+@pytest.fixture(scope="module")
+def known():
+    return record(SCHEME, bytes(48))
+
+
+@pytest.fixture
+def check(csim, tmp_path):
+    def run(content, scheme=None, name="vectors.rsp"):
+        (tmp_path / name).write_bytes(content if isinstance(content, bytes) else content.encode())
+        return kat.run_file(csim, tmp_path / name, scheme)
+
+    return run
+
+
+def summary(suites):
+    return [(suite.scheme, suite.passed, suite.failed) for suite in suites]
+
+
+def with_wrong_byte(text, field, occurrence, byte):
+    match = list(re.finditer(rf"^{field} = (\w+)", text, re.MULTILINE))[occurrence]
+    wrong = flipped(bytes.fromhex(match[1]), byte).hex()
+    return text[: match.start(1)] + wrong + text[match.end(1) :]
+
+
+SAVED_AS = {
+    "plain": lambda text: text,
+    "CRLF": lambda text: text.replace("\n", "\r\n"),
+    "CR": lambda text: text.replace("\n", "\r"),
+    "BOM": lambda text: text.encode("utf-8-sig"),
+    "UTF-16": lambda text: text.encode("utf-16"),
+    "UTF-16 without a mark": lambda text: text.encode("utf-16-be"),
+    "Latin-1": lambda text: f"# Damien Stehlé\n{text}".encode("latin-1"),
+    "upper case": str.upper,
+    "lower case": str.lower,
+    "tight": lambda text: text.replace(" = ", "=").replace("\n\n", "\n").strip(),
+    "loose": lambda text: text.replace(" = ", "\t=  ").replace("\n", " \n\n "),
+    "comments": lambda text: text.replace("\n", " # a = b\n"),
+    "gzip": lambda text: gzip.compress(text.encode("utf-16")),
+}
+
+
+@pytest.mark.parametrize("saved_as", SAVED_AS)
+def test_an_rsp_file_however_saved(check, nist, saved_as):
+    assert summary(check(SAVED_AS[saved_as](nist))) == [(SCHEME, 3, 0)]
+
+
+def test_the_scheme_comes_from_the_first_record_and_not_the_heading(check, nist):
+    assert summary(check(nist_text("Kyber512"))) == [("Kyber512", 3, 0)]
+    assert summary(check(nist, "kyber512")) == [("Kyber512", 0, 3)]
+
+
+def test_the_explicit_dialect_uses_its_own_randomness(check, known):
+    text = (
+        "count = 0\nz = {z}\nd = {d}\nmsg = {m}\nseed = " + "11" * 48 + "\npk = {ek}\nsk = {dk}\n"
+        "ct_n = {c_bad}\nss_n = {k_bad}\nct = {c}\nss = {k}\n"
+    ).format(**known)
+    assert summary(check(text)) == [(SCHEME, 1, 0)]
+    [suite] = check(with_wrong_byte(text, "ss_n", 0, 31))
+    assert suite.failures == [kat.Failure("count 0", "ss_n from decaps differs at byte 31")]
+
+
+@pytest.mark.parametrize("count", [0, 2])
+@pytest.mark.parametrize(("field", "step"), [("pk", "keygen"), ("sk", "keygen"), ("ct", "encaps"), ("ss", "encaps")])
+def test_a_mismatch_is_located(check, nist, count, field, step):
+    [suite] = check(with_wrong_byte(nist, field, count, 17))
+    assert (suite.scheme, suite.passed, suite.failed) == (SCHEME, 2, 1)
+    assert suite.failures[0].record == f"count {count}"
+    assert f"{field} from {step} differs at byte 17" in suite.failures[0].problem
+
+
+def test_a_file_cut_short_never_passes(check, nist, rng):
+    ends = {match.end() - k for match in re.finditer("\n\n", nist) for k in (0, 1, 2)}
+    starts = [match.start() + k for match in re.finditer(r"(?m)^\w", nist) for k in (0, 2, 9)]
+    for length in {*starts, *rng.sample(range(len(nist)), 20), len(nist) - 4} - ends:
+        with pytest.raises(UsageError, match=r"vectors\.rsp: "):
+            check(nist[:length])
+
+
+@pytest.mark.parametrize(
+    ("content", "message"),
+    [
+        ("", "no test case"),
+        ("# Kyber768\n\n", "no test case"),
+        ("title = nothing\n", "no test case"),
+        ("Dear reader\n", "line 1: expected"),
+        ("dk = zz\nc = 00\nK = 00\n", "dk is not a whole number of bytes"),
+        (gzip.compress(bytes(9999))[:20], "gzip data is damaged"),
+        ('{"testGroups": []}', "no test case"),
+        ('{"testGroups": [{"tests": 5}]}', "tests must be a list"),
+        ('{"algorithm": "ML-DSA", "testGroups": []}', "not for ML-KEM"),
+        ('{"testGroups": [', "not whole JSON"),
+        ("{}", "no ACVP vector set"),
+        pytest.param("[" * 100_000, "nested too deeply", id="nesting"),
+    ],
+)
+def test_a_file_that_is_no_vector_file(check, content, message):
+    with pytest.raises(UsageError, match=message):
+        check(content)
+
+
+def test_a_file_past_the_limit_is_refused(csim, tmp_path):
+    with (tmp_path / "huge.rsp").open("wb") as sparse:
+        sparse.truncate(files.MAX_BYTES + 1)
+    with pytest.raises(UsageError, match="over the limit of 1024 MiB"):
+        kat.run_file(csim, tmp_path / "huge.rsp")
+
+
+def acvp(*groups):
+    numbered = [
+        {"parameterSet": SCHEME, **group, "tests": [{"tcId": number, **test}]}
+        for number, (group, test) in enumerate(groups, 1)
+    ]
+    return json.dumps({"algorithm": "ML-KEM", "mode": "encapDecap", "testGroups": numbered})
+
+
+def test_acvp_key_checks_can_fail_either_way(check, known):
+    group = {"function": "encapsulationKeyCheck"}
+    good, bad, long = known["ek"], "FF" * 800, known["ek"] + "00"
+    keys = [(good, True), (bad, False), (long, False), (good, False), (bad, True)]
+    [suite] = check(acvp(*((group, {"ek": ek, "testPassed": valid}) for ek, valid in keys)))
+    assert [failure.record for failure in suite.failures] == ["tcId 4", "tcId 5"]
+    assert suite.passed == 3
+
+
+def test_an_acvp_prompt_is_joined_with_its_results(check, known, tmp_path):
+    prompt = acvp(({"function": "decapsulation", "dk": known["dk"]}, {"c": known["c"]}))
+    with pytest.raises(UsageError, match="tcId 1: the test lacks k"):
+        check(prompt, name="prompt.json")
+    results = tmp_path / "expectedResults.json"
+    results.write_text(acvp(({}, {"k": known["k"]})))
+    assert summary(check(prompt, name="prompt.json")) == [(SCHEME, 1, 0)]
+    assert files.find([results, tmp_path]) == [tmp_path / "prompt.json"]
+
+
+def test_damage_gives_a_verdict_or_a_usage_error(check, nist, known, rng):
+    json_text = acvp(({"function": "encapsulation"}, known), ({"function": "decapsulation"}, known))
+    outcomes = set()
+    for original in [nist[: nist.index("count = 1")], json_text] * 100:
+        places = [match.start() for match in re.finditer(r"[^0-9A-F]", original)]
+        at = rng.choice(places)
+        insertion = rng.choice(["", "\n", "=", "#", '"', "[", "{}", "0", "null", "\0", "é"])
+        try:
+            outcomes.add(check(original[:at] + insertion + original[at + rng.randrange(4) :])[0].failed)
+        except UsageError:
+            outcomes.add("refused")
+    assert outcomes >= {0, "refused"}
+
+
+def test_the_commands_exit_status_and_counts(csim, nist, tmp_path):
+    path = tmp_path / "kat.rsp"
+    for text, status, counts in [(nist, 0, (3, 0)), (with_wrong_byte(nist, "ss", 1, 0), 1, (2, 1))]:
+        path.write_text(text)
+        done = kemflow_command("kat", path, "--backend", "csim", "--json")
+        report = json.loads(done.stdout)
+        assert (done.returncode, report["passed"], report["failed"]) == (status, *counts)
+    assert f"FAIL {path} ({SCHEME}), count 1: ss" in kemflow_command("kat", tmp_path).stdout
+    path.write_text(nist[:-30])
+    assert kemflow_command("kat", path, "--backend", "csim").returncode == 2
