@@ -95,7 +95,11 @@ constexpr Header header_for(Operation operation, Scheme scheme) {
     request = p.dk_words() + p.ciphertext_words();
     reply = kSeedWords;
   }
-  return {operation, scheme, kFormatVersion, 0, static_cast<uint16_t>(request),
+  return {operation,
+          scheme,
+          kFormatVersion,
+          0,
+          static_cast<uint16_t>(request),
           static_cast<uint16_t>(reply)};
 }
 

@@ -33,7 +33,9 @@ def sponge(requests):
 
 def cavp_hashes(path):
     """The requests and answers of one of NIST's SHA-3 or SHAKE files."""
-    name = next(h for h in HASHES if path.name.lower().replace("_", "").startswith(h.replace("_", "")))
+    name = next(
+        h for h in HASHES if path.name.lower().replace("_", "").startswith(h.replace("_", ""))
+    )
     requests, answers, record = [], [], {}
     for line in path.read_text().splitlines():
         key, _, record[key] = line.partition(" = ")

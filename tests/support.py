@@ -34,7 +34,12 @@ def require(*probes):
 
 def run(*command, check=True, timeout=900, **options):
     done = subprocess.run(
-        list(map(str, command)), capture_output=True, text=True, timeout=timeout, check=False, **options
+        list(map(str, command)),
+        capture_output=True,
+        text=True,
+        timeout=timeout,
+        check=False,
+        **options,
     )
     assert not check or done.returncode == 0, (done.stdout + done.stderr)[-4000:]
     return done

@@ -36,7 +36,9 @@ def entry(text, key=1):
 
 
 def test_an_entry_is_built_once_for_its_inputs(capsys):
-    assert [entry("a").read_text(), entry("b").read_text(), entry("c", 2).read_text()] == list("aac")
+    assert [entry("a").read_text(), entry("b").read_text(), entry("c", 2).read_text()] == list(
+        "aac"
+    )
     assert capsys.readouterr().err.count("building ...") == 2
 
 
@@ -50,7 +52,9 @@ def test_a_second_process_waits_for_the_first():
         assert first.stdout.readline() == "building\n"
         with builder("second") as second:
             assert "waiting for another process" in second.stderr.readline()
-            assert first.communicate(timeout=60)[0] == second.communicate(timeout=60)[0] == "first\n"
+            assert (
+                first.communicate(timeout=60)[0] == second.communicate(timeout=60)[0] == "first\n"
+            )
 
 
 def test_a_killed_build_leaves_nothing_in_the_way(root):

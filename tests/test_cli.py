@@ -72,14 +72,23 @@ def words(path):
 def test_rtl_stands_alone_and_its_examples_are_record_0(flow, tmp_path):
     out = tmp_path / "new folder"
     report("rtl", "--out", out)
-    run(tools.verilator().path, "--lint-only", "-Wall", "-Wno-UNUSED", *sorted(p.name for p in out.glob("*.v")), cwd=out)
+    run(
+        tools.verilator().path,
+        "--lint-only",
+        "-Wall",
+        "-Wno-UNUSED",
+        *sorted(p.name for p in out.glob("*.v")),
+        cwd=out,
+    )
 
     drawn = drbg.randomness(drbg.record_seeds(1)[0], "ML-KEM-768")
     ek, dk = oracle.keygen("ML-KEM-768", drawn["d"], drawn["z"])
     key, ct = oracle.encaps("ML-KEM-768", ek, drawn["m"])
     with closing(Simulator(programs.cosim_server(knobs.configure()), True)) as core:
         for operation, result in [("keygen", dk), ("encaps", ct + key), ("decaps", key)]:
-            request, reply = (words(out / f"examples/{operation}.{s}.hex") for s in ("request", "reply"))
+            request, reply = (
+                words(out / f"examples/{operation}.{s}.hex") for s in ("request", "reply")
+            )
             assert reply[:-8] == result
             assert core.exchange(request, len(reply) // 8)[0] == reply
 

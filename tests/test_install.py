@@ -35,11 +35,17 @@ def test_from_a_git_url(flow, tmp_path):
     assert_kat_works(f"git+{ROOT.as_uri()}", tmp_path)
 
 
-@pytest.mark.parametrize(("machine", "has_flow"), [("x86_64", True), ("armv7l", False), ("aarch64", False)])
+@pytest.mark.parametrize(
+    ("machine", "has_flow"), [("x86_64", True), ("armv7l", False), ("aarch64", False)]
+)
 def test_a_board_gets_no_flow_dependencies(wheel, machine, has_flow):
     with zipfile.ZipFile(wheel) as archive:
         [name] = [name for name in archive.namelist() if name.endswith("/METADATA")]
-        requirements = map(Requirement, message_from_bytes(archive.read(name)).get_all("Requires-Dist"))
+        requirements = map(
+            Requirement, message_from_bytes(archive.read(name)).get_all("Requires-Dist")
+        )
     host = {"sys_platform": "linux", "platform_machine": machine, "extra": ""}
     names = {r.name for r in requirements if not r.marker or r.marker.evaluate(host)}
-    assert names & {"filelock", "pyosys", "scipy"} == ({"filelock", "pyosys", "scipy"} if has_flow else set())
+    assert names & {"filelock", "pyosys", "scipy"} == (
+        {"filelock", "pyosys", "scipy"} if has_flow else set()
+    )

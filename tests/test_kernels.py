@@ -1,12 +1,12 @@
 """Each kernel alone: its C++ test bench, and other oracles on its RTL."""
 
 import hashlib
+import pipes
 import shutil
 from dataclasses import replace
 
 import pytest
 
-import pipes
 from kemflow import compiler, knobs
 from kemflow.flow import regression, sources
 from support import BENCHES, run, unavailable
@@ -65,7 +65,9 @@ def test_the_sponge_against_hashlib(rng):
     for name in pipes.HASHES * 50:
         message = rng.randbytes(rng.randrange(600))
         hasher = hashlib.new(name, message)
-        answers.append(hasher.digest() if hasher.digest_size else hasher.digest(rng.randint(1, 900)))
+        answers.append(
+            hasher.digest() if hasher.digest_size else hasher.digest(rng.randint(1, 900))
+        )
         requests.append((name, message, len(answers[-1])))
     assert pipes.sponge(requests) == answers
 
@@ -77,6 +79,11 @@ def test_the_whole_kem_on_amds_ap_int(amd_ap_int, tmp_path, lanes):
         unavailable("g++ is missing")
     top = sources.m_axi_top()
     flags = ["-std=c++14", "-O1", "-w", "-fsanitize=address", "-ftrivial-auto-var-init=pattern"]
-    flags += ["-U_FORTIFY_SOURCE", f"-I{amd_ap_int}", f"-I{compiler.INCLUDE / 'sim'}", f"-DKEMFLOW_LANES={lanes}"]
+    flags += [
+        "-U_FORTIFY_SOURCE",
+        f"-I{amd_ap_int}",
+        f"-I{compiler.INCLUDE / 'sim'}",
+        f"-DKEMFLOW_LANES={lanes}",
+    ]
     run("g++", *flags, top.source, top.bench, "-o", tmp_path / "csim")
     assert "PASS" in run(tmp_path / "csim", env={"ASAN_OPTIONS": "detect_leaks=0"}).stdout

@@ -77,7 +77,9 @@ def test_accumulated_digests(device, row):
 @pytest.mark.slow
 @pytest.mark.parametrize("scheme", SCHEMES)
 def test_long_accumulated_digests(csim, shared, scheme):
-    rows = [line.split("\t") for line in (shared / "vectors/accumulated.tsv").read_text().splitlines()]
+    rows = [
+        line.split("\t") for line in (shared / "vectors/accumulated.tsv").read_text().splitlines()
+    ]
     rows = [row for row in rows if row[0] == scheme]
     assert any(int(row[1]) >= 1000 for row in rows)
     for _, iterations, hashes_dk, digest, _ in rows:

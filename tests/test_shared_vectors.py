@@ -1,10 +1,10 @@
 """Every public ML-KEM, round-3 and SHA-3 file in `shared`, on the RTL."""
 
 import json
+import pipes
 
 import pytest
 
-import pipes
 from kemflow import kat
 from kemflow.vectors import files
 from kemflow.vectors.case import Case
@@ -40,7 +40,9 @@ def test_nist_files_are_told_apart(cosim, vectors, scheme):
     ],
 )
 def test_a_folder_of_vectors(cosim, vectors, folder, cases):
-    assert sum(passed(kat.run_file(cosim, path)) for path in files.find([vectors / folder])) == cases
+    assert (
+        sum(passed(kat.run_file(cosim, path)) for path in files.find([vectors / folder])) == cases
+    )
 
 
 def test_another_round_fits_no_scheme(csim, vectors):
@@ -79,7 +81,9 @@ def test_the_draft_files_hold_from_the_keys_onward(cosim, vectors):
 
 def test_the_ntt_gives_the_canonical_intermediates(flow, vectors):
     def polynomials(data):
-        values = [int.from_bytes(data, "little") >> 12 * i & 0xFFF for i in range(len(data) * 2 // 3)]
+        values = [
+            int.from_bytes(data, "little") >> 12 * i & 0xFFF for i in range(len(data) * 2 // 3)
+        ]
         return [values[at : at + 256] for at in range(0, len(values), 256)]
 
     plain, transformed = [], []

@@ -96,7 +96,9 @@ def test_the_explicit_dialect_uses_its_own_randomness(check, known):
 
 
 @pytest.mark.parametrize("count", [0, 2])
-@pytest.mark.parametrize(("field", "step"), [("pk", "keygen"), ("sk", "keygen"), ("ct", "encaps"), ("ss", "encaps")])
+@pytest.mark.parametrize(
+    ("field", "step"), [("pk", "keygen"), ("sk", "keygen"), ("ct", "encaps"), ("ss", "encaps")]
+)
 def test_a_mismatch_is_located(check, nist, count, field, step):
     [suite] = check(with_wrong_byte(nist, field, count, 17))
     assert (suite.scheme, suite.passed, suite.failed) == (SCHEME, 2, 1)
@@ -176,7 +178,9 @@ def test_damage_gives_a_verdict_or_a_usage_error(check, nist, known, rng):
         at = rng.choice(places)
         insertion = rng.choice(["", "\n", "=", "#", '"', "[", "{}", "0", "null", "\0", "é"])
         try:
-            outcomes.add(check(original[:at] + insertion + original[at + rng.randrange(4) :])[0].failed)
+            outcomes.add(
+                check(original[:at] + insertion + original[at + rng.randrange(4) :])[0].failed
+            )
         except UsageError:
             outcomes.add("refused")
     assert outcomes >= {0, "refused"}

@@ -26,7 +26,7 @@ constexpr void pke_keygen(Program& p) {
 constexpr void pke_encrypt(Program& p, bool checks_modulus) {
   const Parameters set = p.set;
   for (int i = 0; i < set.k; ++i) p.append_to_vector(ntt_of(p.sample_noise(set.eta1, i)));  // y
-  p.queue_addend(plus_message(p.sample_noise(set.eta2, 2 * set.k)));                // e2 + mu
+  p.queue_addend(plus_message(p.sample_noise(set.eta2, 2 * set.k)));                    // e2 + mu
   for (int i = 0; i < set.k; ++i) p.queue_addend(p.sample_noise(set.eta2, set.k + i));  // e1
   p.sample_matrix(/*transposed=*/true);
 

@@ -21,7 +21,8 @@ void hash_driver(hls::stream<HashStep>& steps, hls::stream<Word>& request,
   if (!cursor.busy) return cursor.load(steps);
 
   const HashStep step = cursor.step;
-  const unsigned at = static_cast<unsigned>(step.seed) * kSeedWords + cursor.turn.to_uint() % kSeedWords;
+  const unsigned at =
+      static_cast<unsigned>(step.seed) * kSeedWords + cursor.turn.to_uint() % kSeedWords;
   const bool is_suffix = step.ends_message && cursor.at_end();
 
   Word word = step.suffix;

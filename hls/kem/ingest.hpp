@@ -15,7 +15,8 @@ constexpr int kPrograms = kOperations * kSchemeCodes;
 
 inline UpTo<kPrograms - 1> program_number(Operation operation, Scheme scheme) {
 #pragma HLS inline
-  return static_cast<unsigned>(operation) * kSchemeCodes + static_cast<unsigned>(scheme) % kSchemeCodes;
+  return static_cast<unsigned>(operation) * kSchemeCodes +
+         static_cast<unsigned>(scheme) % kSchemeCodes;
 }
 
 struct ExpectedHeaders {
@@ -40,8 +41,8 @@ inline Status check(const Header& header) {
   if (header.version != kFormatVersion) return Status::unknown_version;
   if (!known) return Status::unknown_operation;
   if (!is_scheme(static_cast<int>(header.scheme))) return Status::unknown_scheme;
-  const bool fits = header.request_words == expected.request_words &&
-                    header.reply_words == expected.reply_words;
+  const bool fits =
+      header.request_words == expected.request_words && header.reply_words == expected.reply_words;
   return fits ? Status::ok : Status::wrong_length;
 }
 
@@ -52,7 +53,8 @@ void ingest(hls::stream<IngestStep>& steps, hls::stream<Word>& request, hls::str
 #pragma HLS inline off
 #pragma HLS pipeline II=1 style=flp
   static Cursor<IngestStep, 1, kMaxWords> cursor;
-  static bool started = false;  // each job ends by reading the next header, but none reads the first
+  static bool started =
+      false;  // each job ends by reading the next header, but none reads the first
 #pragma HLS reset variable=cursor
 #pragma HLS reset variable=started
   if (started && !cursor.busy) return cursor.load(steps);

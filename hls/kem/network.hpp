@@ -136,28 +136,47 @@ void network(hls::stream<Word>& request, hls::stream<Word>& response) {
 #pragma HLS stream variable=products depth=(Ring::n / L)
 #pragma HLS bind_storage variable=products type=fifo impl=lutram
 
-  hls_thread_local hls::task ingester(ingest<Config>, ingest_steps, request, jobs, request_to_hash, key, ciphertext, to_compare);
-  hls_thread_local hls::task player(sequencer<Config>, jobs, ingest_steps, walker_steps, cbd_steps, decoder_steps, feed_steps, ntt_fork_steps, operand_steps, mac_steps, product_fork_steps, adder_steps, encoder_steps, reply_steps);
+  hls_thread_local hls::task ingester(ingest<Config>, ingest_steps, request, jobs, request_to_hash,
+                                      key, ciphertext, to_compare);
+  hls_thread_local hls::task player(sequencer<Config>, jobs, ingest_steps, walker_steps, cbd_steps,
+                                    decoder_steps, feed_steps, ntt_fork_steps, operand_steps,
+                                    mac_steps, product_fork_steps, adder_steps, encoder_steps,
+                                    reply_steps);
 
-  hls_thread_local hls::task walker(matrix_walker<Config>, walker_steps, entry_completed, hash_steps);
-  hls_thread_local hls::task driver(hash_driver<Config>, hash_steps, request_to_hash, encoded_to_hash, digests, chunks, hash_to_reply, rejection_key, message);
+  hls_thread_local hls::task walker(matrix_walker<Config>, walker_steps, entry_completed,
+                                    hash_steps);
+  hls_thread_local hls::task driver(hash_driver<Config>, hash_steps, request_to_hash,
+                                    encoded_to_hash, digests, chunks, hash_to_reply, rejection_key,
+                                    message);
   hls_thread_local hls::task hasher(sponge<Config>, chunks, squeezed);
   hls_thread_local hls::task steerer(steer<Config>, squeezed, digests, prf_words, xof_words);
-  hls_thread_local hls::task matrix_sampler(sample_ntt<Ring, Config>, xof_words, entry_completed, matrix);
-  hls_thread_local hls::task noise_sampler(sample_cbd<Ring, L, Etas, Config>, cbd_steps, prf_words, noise);
+  hls_thread_local hls::task matrix_sampler(sample_ntt<Ring, Config>, xof_words, entry_completed,
+                                            matrix);
+  hls_thread_local hls::task noise_sampler(sample_cbd<Ring, L, Etas, Config>, cbd_steps, prf_words,
+                                           noise);
 
-  hls_thread_local hls::task decoder(decode<Ring, L, CiphertextWidths, Config>, decoder_steps, ciphertext, decoded);
-  hls_thread_local hls::task feed(Route::feed, feed_steps, noise, message, decoded, ntt_in, addends);
+  hls_thread_local hls::task decoder(decode<Ring, L, CiphertextWidths, Config>, decoder_steps,
+                                     ciphertext, decoded);
+  hls_thread_local hls::task feed(Route::feed, feed_steps, noise, message, decoded, ntt_in,
+                                  addends);
   ntt<Ring, L, Config>(ntt_in, ntt_out);
-  hls_thread_local hls::task ntt_fork(Route::template fork<AfterNtt>, ntt_fork_steps, ntt_out, vector, transformed_addends);
-  hls_thread_local hls::task operand(Route::operand, operand_steps, matrix, key, rows, modulus_failed);
-  hls_thread_local hls::task mac(multiply_accumulate<Ring, L, kMaxK, Config>, mac_steps, vector, rows, products);
-  hls_thread_local hls::task product_fork(Route::template fork<AfterMac>, product_fork_steps, products, plain_products, intt_in);
+  hls_thread_local hls::task ntt_fork(Route::template fork<AfterNtt>, ntt_fork_steps, ntt_out,
+                                      vector, transformed_addends);
+  hls_thread_local hls::task operand(Route::operand, operand_steps, matrix, key, rows,
+                                     modulus_failed);
+  hls_thread_local hls::task mac(multiply_accumulate<Ring, L, kMaxK, Config>, mac_steps, vector,
+                                 rows, products);
+  hls_thread_local hls::task product_fork(Route::template fork<AfterMac>, product_fork_steps,
+                                          products, plain_products, intt_in);
   inverse_ntt<Ring, L, Config>(intt_in, intt_out);
-  hls_thread_local hls::task adder(Route::add, adder_steps, transformed_addends, plain_products, addends, intt_out, sums);
-  hls_thread_local hls::task encoder(encode<Ring, L, EncodedWidths, Config>, encoder_steps, sums, encoded);
+  hls_thread_local hls::task adder(Route::add, adder_steps, transformed_addends, plain_products,
+                                   addends, intt_out, sums);
+  hls_thread_local hls::task encoder(encode<Ring, L, EncodedWidths, Config>, encoder_steps, sums,
+                                     encoded);
 
-  hls_thread_local hls::task replier(reply<Config>, reply_steps, encoded, hash_to_reply, rejection_key, to_compare, modulus_failed, encoded_to_hash, response);
+  hls_thread_local hls::task replier(reply<Config>, reply_steps, encoded, hash_to_reply,
+                                     rejection_key, to_compare, modulus_failed, encoded_to_hash,
+                                     response);
 }
 
 }  // namespace kem

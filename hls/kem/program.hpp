@@ -169,7 +169,8 @@ struct Program {
     reply.add({count(words), source, true, also_to_hash, Comparison::none, Status::ok});
   }
   constexpr void return_to_hash(int encoded_words) {
-    reply.add({count(encoded_words), ReplySource::encoder, false, true, Comparison::none, Status::ok});
+    reply.add(
+        {count(encoded_words), ReplySource::encoder, false, true, Comparison::none, Status::ok});
   }
   constexpr void compare(ReplySource source, int words, Comparison comparison) {
     reply.add({count(words), source, false, false, comparison, Status::ok});

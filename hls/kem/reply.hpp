@@ -18,7 +18,8 @@ struct Properties {
 
   static constexpr uint64_t scheme_mask() {
     uint64_t mask = 0;
-    for (int code = 0; code < kSchemeCodes; ++code) mask |= is_scheme(code) ? power_of_two(code) : 0;
+    for (int code = 0; code < kSchemeCodes; ++code)
+      mask |= is_scheme(code) ? power_of_two(code) : 0;
     return mask;
   }
 };

@@ -117,7 +117,8 @@ struct Routing {
     }
     for (int i = 0; i < L; ++i) {
       const Coeff<Ring> negated = Ring::q - term.lane[i];  // q itself is within add's bound
-      sum.lane[i] = Mod::add(sum.lane[i], kind == Term::negated_inverse_ntt ? negated : term.lane[i]);
+      sum.lane[i] =
+          Mod::add(sum.lane[i], kind == Term::negated_inverse_ntt ? negated : term.lane[i]);
     }
     out.write(sum);
     cursor.advance();

@@ -9,7 +9,7 @@
 namespace kem {
 
 // One worker's steps in every program.
-template <class Step, Column<Step> Program::*COLUMN>
+template <class Step, Column<Step> Program::* COLUMN>
 struct StepRom {
   Step steps[kPrograms * kMaxSteps];
   constexpr StepRom() : steps{} {
@@ -27,7 +27,7 @@ struct StepRom {
 
 using StepAddress = UpTo<kPrograms * kMaxSteps - 1>;
 
-template <class Step, Column<Step> Program::*COLUMN>
+template <class Step, Column<Step> Program::* COLUMN>
 Step fetch(StepAddress address) {
 #pragma HLS inline
   static constexpr StepRom<Step, COLUMN> rom{};
@@ -58,7 +58,8 @@ void sequencer(hls::stream<Job>& jobs, hls::stream<IngestStep>& ingest,
 #pragma HLS reset variable=busy
   if (!busy) {
     job = jobs.read();
-    const Operation operation = job.status == Status::ok ? job.header.operation : Operation::identify;
+    const Operation operation =
+        job.status == Status::ok ? job.header.operation : Operation::identify;
     program = program_number(operation, job.header.scheme);
     busy = true;
     return;

@@ -9,8 +9,8 @@
 
 namespace kem {
 
-constexpr int kMaxSteps = 32;    // for one worker in one job
-constexpr int kJobWords = 512;   // no job sends more to one worker
+constexpr int kMaxSteps = 32;     // for one worker in one job
+constexpr int kJobWords = 512;    // no job sends more to one worker
 constexpr int kMaxWords = 65535;  // that a header can name
 
 // Copies words of the request to any of four queues.

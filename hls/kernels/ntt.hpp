@@ -120,7 +120,8 @@ void ntt(hls::stream<Beat<Ring, L>>& in, hls::stream<Beat<Ring, L>>& out) {
 #pragma HLS bind_storage variable=ntt_high type=fifo impl=lutram
   hls_thread_local hls::task ntt_deal(Reorder<Ring, L, Id>::deal, in, ntt_low, ntt_high);
   hls_thread_local hls::task ntt_zip(Reorder<Ring, L, Id>::zip, ntt_low, ntt_high, ntt_paired);
-  hls_thread_local hls::task ntt_layers(transform<Ring, L, Direction::forward, Id>, ntt_paired, out);
+  hls_thread_local hls::task ntt_layers(transform<Ring, L, Direction::forward, Id>, ntt_paired,
+                                        out);
 }
 
 template <class Ring, int L, class Id = void>
@@ -134,8 +135,10 @@ void inverse_ntt(hls::stream<Beat<Ring, L>>& in, hls::stream<Beat<Ring, L>>& out
 #pragma HLS stream variable=intt_high depth=(Ring::n / L / 2 + kReorderSlack)
 #pragma HLS bind_storage variable=intt_low type=fifo impl=lutram
 #pragma HLS bind_storage variable=intt_high type=fifo impl=lutram
-  hls_thread_local hls::task intt_layers(transform<Ring, L, Direction::inverse, Id>, in, intt_paired);
-  hls_thread_local hls::task intt_unzip(Reorder<Ring, L, Id>::unzip, intt_paired, intt_low, intt_high);
+  hls_thread_local hls::task intt_layers(transform<Ring, L, Direction::inverse, Id>, in,
+                                         intt_paired);
+  hls_thread_local hls::task intt_unzip(Reorder<Ring, L, Id>::unzip, intt_paired, intt_low,
+                                        intt_high);
   hls_thread_local hls::task intt_chain(Reorder<Ring, L, Id>::chain, intt_low, intt_high, out);
 }
 

@@ -124,15 +124,15 @@ void sponge(hls::stream<Chunk>& in, hls::stream<Squeezed>& out) {
   const bool starts = vacant && inbox.full;
   const bool takes_block = starts || (needs_block && inbox.full);
   const bool restarts = starts && !inbox.job.resume;
-  const bool permutes = now.block_ready ? hands_over && now.more_blocks
-                                        : now.active && (!needs_block || inbox.full);
+  const bool permutes =
+      now.block_ready ? hands_over && now.more_blocks : now.active && (!needs_block || inbox.full);
   const bool starved = !outbox.sending && (!now.active || needs_block);
   const bool receives = !inbox.full && (starved || !in.empty());
 
   if (outbox.sending) {
     const bool ends_block = outbox.word == outbox.final_word;
-    out.write({out_block[outbox.word], outbox.job.tag, outbox.job.resume,
-               ends_block && outbox.ends_job});
+    out.write(
+        {out_block[outbox.word], outbox.job.tag, outbox.job.resume, ends_block && outbox.ends_job});
     outbox.sending = !ends_block;
     ++outbox.word;
   } else if (hands_over) {

@@ -80,7 +80,8 @@ class JobChecks {
     ++future.version;
 
     const Words seeds = join({seed(kem::KnownAnswer::d()), seed(known.z())});
-    const Words dk = run({{future, seeds, Status::unknown_version}, {keygen, seeds, Status::ok}})[1];
+    const Words dk =
+        run({{future, seeds, Status::unknown_version}, {keygen, seeds, Status::ok}})[1];
     const int vector = set.vector_words();
     const Words s = slice(dk, 0, vector);
     const Words t = slice(dk, vector, vector);

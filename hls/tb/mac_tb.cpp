@@ -14,8 +14,8 @@ int main() {
 
   std::vector<tb::Poly> expected;
   for (uint8_t k = 1; k <= kem::kMaxK; ++k) {
-    std::vector<tb::Poly> kept;
-    for (int j = 0; j < k; ++j) kept.push_back(j == 1 ? extreme : tb::random_poly());
+    std::vector<tb::Poly> kept(k);
+    for (int j = 0; j < k; ++j) kept[j] = j == 1 ? extreme : tb::random_poly();
     for (const tb::Poly& g : kept) tb::write_poly(vector, kKyber.of(g));
     for (int i = 0; i < 3; ++i) {
       steps.write({k, i == 0});

@@ -23,7 +23,8 @@ void send_burst(int blocks, bool resumed, int rejected_percent, tb::Poly& accept
     }
   }
   const tb::Words words = reference::pack(candidates, 12);
-  for (size_t i = 0; i < words.size(); ++i) xof.write({words[i], 0, resumed, i + 1 == words.size()});
+  for (size_t i = 0; i < words.size(); ++i)
+    xof.write({words[i], 0, resumed, i + 1 == words.size()});
 }
 
 }  // namespace

@@ -21,7 +21,8 @@ void write_replies(top::Words& in, kem::Word* destination, uint32_t words) {
 
 }  // namespace
 
-void kemflow(const kem::Word* source, kem::Word* destination, uint32_t source_words, uint32_t destination_words) {
+void kemflow(const kem::Word* source, kem::Word* destination, uint32_t source_words,
+             uint32_t destination_words) {
 #pragma HLS interface mode=m_axi port=source bundle=gmem offset=slave depth=kCosimWords
 #pragma HLS interface mode=m_axi port=destination bundle=gmem offset=slave depth=kCosimWords
 #pragma HLS interface mode=s_axilite port=source bundle=control

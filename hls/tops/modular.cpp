@@ -8,7 +8,8 @@ void compute(hls::stream<top::Operands>& in, hls::stream<top::Residues>& out) {
   using Mod = kem::Modular<top::Ring>;
   const top::Operands x = in.read();
   out.write({Mod::add(x.a, x.b), Mod::subtract(x.a, x.b), Mod::multiply(x.a, x.b_as_factor),
-             Mod::divide_by_power_of_two<top::Ring::layers>(x.a), Mod::reduce<top::kMostReduced>(x.wide)});
+             Mod::divide_by_power_of_two<top::Ring::layers>(x.a),
+             Mod::reduce<top::kMostReduced>(x.wide)});
 }
 
 }  // namespace

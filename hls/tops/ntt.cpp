@@ -1,4 +1,5 @@
 #include "../kernels/ntt.hpp"
+
 #include "tops.hpp"
 
 void kemflow_ntt(top::Beats& plain, top::Beats& transformed) {

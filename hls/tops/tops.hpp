@@ -47,10 +47,13 @@ void relay(hls::stream<T>& in, hls::stream<T>& out) {
 void kemflow_modular(hls::stream<top::Operands>& operands, hls::stream<top::Residues>& residues);
 void kemflow_ntt(top::Beats& plain, top::Beats& transformed);
 void kemflow_intt(top::Beats& transformed, top::Beats& plain);
-void kemflow_mac(hls::stream<kem::MacStep>& steps, top::Beats& vector, top::Beats& row, top::Beats& products);
+void kemflow_mac(hls::stream<kem::MacStep>& steps, top::Beats& vector, top::Beats& row,
+                 top::Beats& products);
 void kemflow_sponge(hls::stream<kem::Chunk>& message, hls::stream<kem::Squeezed>& digest);
-void kemflow_sample_ntt(hls::stream<kem::Squeezed>& xof, hls::stream<bool>& completed, top::Beats& samples);
-void kemflow_sample_cbd(hls::stream<kem::CbdStep>& steps, top::Words& prf, hls::stream<top::Noise>& noise);
+void kemflow_sample_ntt(hls::stream<kem::Squeezed>& xof, hls::stream<bool>& completed,
+                        top::Beats& samples);
+void kemflow_sample_cbd(hls::stream<kem::CbdStep>& steps, top::Words& prf,
+                        hls::stream<top::Noise>& noise);
 void kemflow_encode(hls::stream<kem::CodecStep>& steps, top::Beats& plain, top::Words& encoded);
 void kemflow_decode(hls::stream<kem::CodecStep>& steps, top::Words& encoded, top::Beats& plain);
 
@@ -61,4 +64,5 @@ void kemflow_core(top::Words& s_axis, top::Words& m_axis);
 constexpr int kCosimWords = 2048;
 
 // Runs the whole jobs in `source`. The counts include their headers and status words.
-void kemflow(const kem::Word* source, kem::Word* destination, uint32_t source_words, uint32_t destination_words);
+void kemflow(const kem::Word* source, kem::Word* destination, uint32_t source_words,
+             uint32_t destination_words);

@@ -29,7 +29,8 @@ class PythonTransport : public Transport {
 
   void submit(const Words& request, size_t reply_words) override {
     const py::gil_scoped_acquire gil;
-    const py::bytes sent(reinterpret_cast<const char*>(request.data()), sizeof(uint64_t) * request.size());
+    const py::bytes sent(reinterpret_cast<const char*>(request.data()),
+                         sizeof(uint64_t) * request.size());
     const auto [bytes, cycles] = link_.attr("exchange")(sent, reply_words)
                                      .cast<std::pair<py::bytes, std::optional<uint64_t>>>();
     const std::string_view received = bytes;
@@ -46,7 +47,7 @@ class PythonTransport : public Transport {
 };
 
 template <class Work>
-auto without_gil(Work work) {
+auto without_gil(const Work& work) {
   const py::gil_scoped_release released;
   return work();
 }
@@ -64,7 +65,8 @@ py::object python_error(const Error& error) {
   const char* name = "DeviceError";
   if (dynamic_cast<const UsageError*>(&error) != nullptr) name = "UsageError";
   if (dynamic_cast<const InvalidKeyError*>(&error) != nullptr) name = "InvalidKeyError";
-  if (dynamic_cast<const InvalidCiphertextError*>(&error) != nullptr) name = "InvalidCiphertextError";
+  if (dynamic_cast<const InvalidCiphertextError*>(&error) != nullptr)
+    name = "InvalidCiphertextError";
   return py::module_::import("kemflow.errors").attr(name)(error.what());
 }
 
@@ -88,7 +90,7 @@ py::object to_python(const Outcome<T>& outcome) {
 
 // Runs a batch, and lists its results.
 template <class Work>
-py::list listed(Work work) {
+py::list listed(const Work& work) {
   py::list results;
   for (const auto& result : without_gil(work)) results.append(to_python(result));
   return results;
@@ -97,18 +99,24 @@ py::list listed(Work work) {
 void bind_kem(py::module_& module) {
   py::class_<Kem>(module, "Kem")
       .def_property_readonly("scheme", &Kem::scheme)
-      .def("keygen", [](Kem& kem, size_t count) { return listed([&] { return kem.keygen_many(count); }); })
-      .def("keygen_from", [](Kem& kem, const Strings& d, const Strings& z) {
+      .def("keygen",
+           [](Kem& kem, size_t count) { return listed([&] { return kem.keygen_many(count); }); })
+      .def("keygen_from",
+           [](Kem& kem, const Strings& d, const Strings& z) {
              return listed([&kem, d = views(d), z = views(z)] { return kem.keygen_many(d, z); });
            })
-      .def("encaps", [](Kem& kem, const Strings& eks) {
+      .def("encaps",
+           [](Kem& kem, const Strings& eks) {
              return listed([&kem, eks = views(eks)] { return kem.encaps_many(eks); });
            })
-      .def("encaps_from", [](Kem& kem, const Strings& eks, const Strings& m) {
-             return listed([&kem, eks = views(eks), m = views(m)] { return kem.encaps_many(eks, m); });
+      .def("encaps_from",
+           [](Kem& kem, const Strings& eks, const Strings& m) {
+             return listed(
+                 [&kem, eks = views(eks), m = views(m)] { return kem.encaps_many(eks, m); });
            })
       .def("decaps", [](Kem& kem, const Strings& dks, const Strings& cts) {
-        return listed([&kem, dks = views(dks), cts = views(cts)] { return kem.decaps_many(dks, cts); });
+        return listed(
+            [&kem, dks = views(dks), cts = views(cts)] { return kem.decaps_many(dks, cts); });
       });
 }
 
@@ -119,7 +127,8 @@ void bind_device(py::module_& module) {
         auto transport = std::make_unique<PythonTransport>(link);
         return without_gil([&] { return Device(std::move(transport)); });
       }))
-      .def_property_readonly("format_version", [](const Device& d) { return d.identity().format_version; })
+      .def_property_readonly("format_version",
+                             [](const Device& d) { return d.identity().format_version; })
       .def_property_readonly("schemes", [](const Device& d) { return d.identity().schemes; })
       .def_property_readonly("knobs", [](const Device& d) { return d.identity().knobs; })
       .def_property_readonly("last_run", &Device::last_run)

@@ -93,7 +93,8 @@ void Device::self_test(std::string_view scheme) const {
   const auto is_its = [&](const kem::KnownAnswer& known) {
     return static_cast<uint8_t>(known.scheme) == tested.scheme().code;
   };
-  const auto* known = std::find_if(std::begin(kem::kKnownAnswers), std::end(kem::kKnownAnswers), is_its);
+  const auto* known =
+      std::find_if(std::begin(kem::kKnownAnswers), std::end(kem::kKnownAnswers), is_its);
   const bool passed = known != std::end(kem::kKnownAnswers) && gives(tested, *known);
   session_->set_last_run(std::nullopt);
   if (!passed) {

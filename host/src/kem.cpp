@@ -121,7 +121,8 @@ std::vector<Outcome<Encapsulation>> Kem::encaps_many(const ByteViews& eks, const
   require_seeds(m, "m");
   const Scheme& set = scheme();
   std::vector<Outcome<Encapsulation>> outcomes(eks.size());
-  refuse_lengths<InvalidKeyError>(eks, "an encapsulation key of " + set.name, set.ek_bytes, outcomes);
+  refuse_lengths<InvalidKeyError>(eks, "an encapsulation key of " + set.name, set.ek_bytes,
+                                  outcomes);
   const std::vector<size_t> sent = not_refused(outcomes);
 
   const auto write = [&](size_t job, uint8_t* body) {
@@ -149,7 +150,8 @@ std::vector<Outcome<Bytes>> Kem::decaps_many(const ByteViews& dks, const ByteVie
   std::vector<Outcome<Bytes>> outcomes(dks.size());
   refuse_lengths<InvalidCiphertextError>(ciphertexts, "a ciphertext of " + set.name,
                                          set.ciphertext_bytes, outcomes);
-  refuse_lengths<InvalidKeyError>(dks, "a decapsulation key of " + set.name, set.dk_bytes, outcomes);
+  refuse_lengths<InvalidKeyError>(dks, "a decapsulation key of " + set.name, set.dk_bytes,
+                                  outcomes);
   const std::vector<size_t> sent = not_refused(outcomes);
 
   const auto write = [&](size_t job, uint8_t* body) {

@@ -31,7 +31,9 @@ def _csim(config: Config) -> Device:
 def _cosim(config: Config) -> Device:
     from .flow import programs  # noqa: PLC0415
 
-    return Device("cosim", str(config), Simulator(programs.cosim_server(config), counts_cycles=True))
+    return Device(
+        "cosim", str(config), Simulator(programs.cosim_server(config), counts_cycles=True)
+    )
 
 
 BACKENDS: dict[str, Callable[[Config], Device]] = {"csim": _csim, "cosim": _cosim}

@@ -122,14 +122,22 @@ class Kem:
 
     @overload
     def encaps_many(
-        self, eks: Iterable[Buffer], *, m: Iterable[Buffer] | None = ..., return_exceptions: Literal[False] = ...
+        self,
+        eks: Iterable[Buffer],
+        *,
+        m: Iterable[Buffer] | None = ...,
+        return_exceptions: Literal[False] = ...,
     ) -> list[Pair]: ...
     @overload
     def encaps_many(
         self, eks: Iterable[Buffer], *, m: Iterable[Buffer] | None = ..., return_exceptions: bool
     ) -> list[Pair | KemflowError]: ...
     def encaps_many(
-        self, eks: Iterable[Buffer], *, m: Iterable[Buffer] | None = None, return_exceptions: bool = False
+        self,
+        eks: Iterable[Buffer],
+        *,
+        m: Iterable[Buffer] | None = None,
+        return_exceptions: bool = False,
     ) -> list[Pair] | list[Pair | KemflowError]:
         keys = _strings(eks, "ek", InvalidKeyError)
         if m is None:
@@ -140,7 +148,11 @@ class Kem:
 
     @overload
     def decaps_many(
-        self, dks: Iterable[Buffer], cts: Iterable[Buffer], *, return_exceptions: Literal[False] = ...
+        self,
+        dks: Iterable[Buffer],
+        cts: Iterable[Buffer],
+        *,
+        return_exceptions: Literal[False] = ...,
     ) -> list[bytes]: ...
     @overload
     def decaps_many(
@@ -163,7 +175,9 @@ def _one(value: Buffer | None) -> list[Buffer] | None:
 
 def _strings(values: Iterable[Buffer], name: str, error: type[KemflowError]) -> list[bytes]:
     if isinstance(values, Buffer | str) or not isinstance(values, Iterable):
-        raise UsageError(f"a batch takes a list with each job's {name}, not {type(values).__name__}")
+        raise UsageError(
+            f"a batch takes a list with each job's {name}, not {type(values).__name__}"
+        )
     strings = list(islice(values, _host.MAX_BATCH + 1))
     if len(strings) > _host.MAX_BATCH:
         raise UsageError(f"a batch has at most {_host.MAX_BATCH} jobs")

@@ -88,7 +88,7 @@ def run_cases(
             failure = Failure(first.label, "the first record fits no scheme of this core")
             return [*suites.values(), Suite(source, None, failed=1, failures=[failure])]
         suite = suites.setdefault(name, Suite(source, name))
-        for batch in _batches(chain([first], group)):  # noqa: B031 - only `first` is taken
+        for batch in _batches(chain([first], group)):
             for case, (_, problems) in zip(batch, _check(device.kem(name), batch), strict=True):
                 suite.note(case.label, problems)
     return list(suites.values())

@@ -74,7 +74,9 @@ class Config:
         return " ".join([self.preset, *changes])
 
 
-def configure(preset: str = DEFAULT_PRESET, overrides: Mapping[str, object] | None = None) -> Config:
+def configure(
+    preset: str = DEFAULT_PRESET, overrides: Mapping[str, object] | None = None
+) -> Config:
     require_known("preset", preset, PRESETS)
     knobs = dict(PRESETS[preset])
     for name, given in (overrides or {}).items():

@@ -1,4 +1,4 @@
-"""A simulated core in a process of its own, so that a hang or a crash cannot take the caller along."""
+"""A simulated core in a process of its own, so that a hang or a crash spares the caller."""
 
 import os
 import selectors
@@ -43,7 +43,9 @@ class Simulator:
         words, how = len(request) // WORD_BYTES, self.disturbance
         stalls = (how.input_stall_percent, how.output_stall_percent)
         command = struct.pack("<6Q", words, reply_words, *stalls, how.seed, how.reset_after)
-        deadline = time.monotonic() + _BASE_DEADLINE_S + _DEADLINE_PER_WORD_S * (words + reply_words)
+        deadline = (
+            time.monotonic() + _BASE_DEADLINE_S + _DEADLINE_PER_WORD_S * (words + reply_words)
+        )
         self._child = child = self._child or _Child(self.program)
         try:
             child.send(command + request, deadline)

@@ -9,12 +9,15 @@
 namespace {
 
 // Cut to a type, these give its extremes and a few values between.
-constexpr int64_t kPatterns[] = {0, 1, -1, 2, 5, -6, 16, 2047, -2048, 3329, INT32_MAX, INT32_MIN,
-                                 INT64_MAX, INT64_MIN, 0x1234'5678'9abc'def1};
+constexpr int64_t kPatterns[] = {0,         1,         -1,        2,         5,
+                                 -6,        16,        2047,      -2048,     3329,
+                                 INT32_MAX, INT32_MIN, INT64_MAX, INT64_MIN, 0x1234'5678'9abc'def1};
 
 template <class T>
 struct Type {
-  static void print() { std::printf("%cint%zu", std::is_signed<T>::value ? ' ' : 'u', 8 * sizeof(T)); }
+  static void print() {
+    std::printf("%cint%zu", std::is_signed<T>::value ? ' ' : 'u', 8 * sizeof(T));
+  }
   static T sample(int64_t pattern) { return static_cast<T>(pattern); }
   static uint64_t fold(T x) { return static_cast<uint64_t>(x); }
 };
@@ -53,7 +56,8 @@ void report(const char* name, Operator apply) {
   std::printf(" %llx\n", static_cast<unsigned long long>(digest));
 }
 
-#define REPORT(...) report<A, B>(#__VA_ARGS__, [](A a, B b) { return (void)b, (__VA_ARGS__); })
+#define REPORT(...) \
+  report<A, B>(#__VA_ARGS__, [](A a, B b) { return (void)a, (void)b, (__VA_ARGS__); })
 
 template <class A, class B>
 void binary() {

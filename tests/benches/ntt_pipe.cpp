@@ -14,7 +14,7 @@ int main() {
     if (f.size() < tb::n) continue;
     tb::write_poly(plain, f);
     for (const int y : tb::read_poly(transformed)) std::cout << y << ' ';
-    std::cout << std::endl;
+    std::cout << '\n';
     f.clear();
   }
 }

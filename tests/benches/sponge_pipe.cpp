@@ -14,6 +14,6 @@ int main() {
       message.write({word, job, bytes < 8, bytes % 8});
     }
     while (words-- > 0) std::cout << digest.read().data.to_uint64() << ' ';
-    std::cout << std::endl;
+    std::cout << '\n';
   }
 }

@@ -22,7 +22,7 @@ int main(int, char** arguments) {
   static Stream in("in"), out("out");
   for (unsigned x; std::cin >> x;) in.write(x);
   top(in, out);
-  for (int left = std::stoi(arguments[1]); left > 0; --left) std::cout << out.read().to_uint() << ' ';
+  for (int n = std::stoi(arguments[1]); n > 0; --n) std::cout << out.read().to_uint() << ' ';
 }
 """
 
@@ -41,8 +41,10 @@ def one_process(body):
 
 def chain(pragmas, first="out.write(in.read());", second="out.write(in.read());"):
     """Two processes, with `pragmas` on the stream `link` between them."""
-    tasks = "hls_thread_local hls::task a(first, in, link);\nhls_thread_local hls::task b(second, link, out);"
-    wiring = f"hls_thread_local Stream link;\n{pragmas}\n{tasks}"
+    wiring = f"""hls_thread_local Stream link;
+{pragmas}
+        hls_thread_local hls::task a(first, in, link);
+        hls_thread_local hls::task b(second, link, out);"""
     return process(first, "first") + process(second, "second") + top(wiring)
 
 

@@ -23,22 +23,27 @@ class Process:
         self.rng, self.lines, self.values = rng, [], []
         self.define("in.read()", 32, False)
         self.states = [self.state(k) for k in range(rng.randint(1, 3))]
+        table = ", ".join(str(rng.randint(-999, 999)) for _ in range(16))
         self.lines += [
             "static Word ram[8];",
             "static ap_int<9> registers[5];",
             "#pragma HLS array_partition variable=registers complete",
-            f"static const short rom[16] = {{{', '.join(str(rng.randint(-999, 999)) for _ in range(16))}}};",
+            f"static const short rom[16] = {{{table}}};",
         ]
         steps = [self.compute] * 24 + [self.branch, self.switch, self.loop, self.use_registers] * 2
         for step in rng.sample([*steps, self.use_ram, self.use_rom], len(steps) + 2):
             step()
         for state in self.states:
-            self.lines.append(f"if ({self.condition()}) {state.text} += {self.pick(fast=True).text};")
+            self.lines.append(
+                f"if ({self.condition()}) {state.text} += {self.pick(fast=True).text};"
+            )
         # A sum of everything, so that no value's error is lost.
         self.lines.append("Word digest = 0;")
         for k, value in enumerate(self.values):
             folded = f"Word({value.text}) ^ Word({value.text} >> 32) ^ Word({value.text} >> 64)"
-            self.lines.append(f"digest = (digest << {k % 3 + 1} | digest >> {31 - k % 3}) + ({folded});")
+            self.lines.append(
+                f"digest = (digest << {k % 3 + 1} | digest >> {31 - k % 3}) + ({folded});"
+            )
         self.lines.append("out.write(digest);")
 
     def shape(self):
@@ -58,10 +63,13 @@ class Process:
         return state
 
     def pick(self, fast=False):
-        return self.rng.choice([v for v in self.values if not (fast and v.slow)] + self.values[:1] * 3)
+        return self.rng.choice(
+            [v for v in self.values if not (fast and v.slow)] + self.values[:1] * 3
+        )
 
     def index(self, bits):
-        return f"ap_uint<{bits}>({self.pick(fast=True).text} ^ (v0 >> {self.rng.randrange(28)})).to_uint()"
+        mixed = f"{self.pick(fast=True).text} ^ (v0 >> {self.rng.randrange(28)})"
+        return f"ap_uint<{bits}>({mixed}).to_uint()"
 
     def condition(self):
         a, b = self.pick(fast=True), self.pick(fast=True)
@@ -76,7 +84,11 @@ class Process:
         expression = rng.choice(
             [
                 *(f"{a.text} {op} {other}" for op in "+-&|^*" for other in (b.text, constant)),
-                *(f"{a.text} {op} {amount}" for op in ("<<", ">>") for amount in (low, self.index(6))),
+                *(
+                    f"{a.text} {op} {amount}"
+                    for op in ("<<", ">>")
+                    for amount in (low, self.index(6))
+                ),
                 *(f"{a.text} {op} {1 << rng.randrange(8)}" for op in "/%"),
                 f"{a.text} < {constant}",
                 f"~{a.text}",
@@ -101,7 +113,9 @@ class Process:
     def switch(self):
         index = self.index(3)
         a, b, c = self.assignments(3)
-        self.lines.append(f"switch ({index}) {{ case 1: {a} case 4: case 2: {b} break; default: {c} }}")
+        self.lines.append(
+            f"switch ({index}) {{ case 1: {a} case 4: case 2: {b} break; default: {c} }}"
+        )
 
     def loop(self):
         [step] = self.assignments(1)

@@ -50,17 +50,20 @@ def test_bind_storage_chooses_the_memory(area):
 
 def test_bind_storage_puts_a_rom_in_block_ram(area):
     values = ", ".join(map(str, INPUTS[:128]))
-    body = f"static const unsigned rom[128] = {{{values}}};\n{{}}\nout.write(rom[in.read().to_uint() % 128]);"
+    table = f"static const unsigned rom[128] = {{{values}}};"
+    lookup = "out.write(rom[in.read().to_uint() % 128]);"
     pragma = "#pragma HLS bind_storage variable=rom type=rom_1p impl=bram"
-    assert area(one_process(body.replace("{}", pragma))).bram36 > 0
-    assert area(one_process(body.replace("{}", ""))).bram36 == 0
+    assert area(one_process(f"{table}\n{pragma}\n{lookup}")).bram36 > 0
+    assert area(one_process(table + lookup)).bram36 == 0
 
 
 def test_complete_partition_makes_registers(area):
     assert area(table("#pragma HLS array_partition variable=table type=complete")).ff > 64 * 32
 
 
-@pytest.mark.parametrize(("kind", "first", "second"), [("cyclic", "2 * i", "2 * i + 1"), ("block", "i", "i + 32")])
+@pytest.mark.parametrize(
+    ("kind", "first", "second"), [("cyclic", "2 * i", "2 * i + 1"), ("block", "i", "i + 32")]
+)
 def test_banks_give_more_ports(area, kind, first, second):
     source = one_process(f"""
         static Word table[64];

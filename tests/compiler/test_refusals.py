@@ -23,24 +23,43 @@ REFUSED = {
     "only II=1": one_process(COPY).replace("II=1 style=flp", "II=2 style=flp // HERE"),
     "needs `#pragma HLS pipeline": one_process(COPY).replace(PIPELINE, ""),
     "unroll factor=2 is not": one_process(f"#pragma HLS unroll factor=2 // HERE\n{COPY}"),
-    "impl=uram is not supported": with_ram("#pragma HLS bind_storage variable=ram type=ram_s2p impl=uram // HERE"),
-    "this array takes type=ram_s2p": with_ram("#pragma HLS bind_storage variable=ram type=fifo impl=bram // HERE"),
+    "impl=uram is not supported": with_ram(
+        "#pragma HLS bind_storage variable=ram type=ram_s2p impl=uram // HERE"
+    ),
+    "this array takes type=ram_s2p": with_ram(
+        "#pragma HLS bind_storage variable=ram type=fifo impl=bram // HERE"
+    ),
     "cannot be reset": with_ram("#pragma HLS reset variable=ram // HERE"),
     "undeclared identifier 'rom'": with_ram("#pragma HLS reset variable=rom off // HERE"),
     "powers of two": with_ram("#pragma HLS array_partition variable=ram cyclic factor=3 // HERE"),
     "needs a distance": with_ram("#pragma HLS dependence variable=ram inter true // HERE"),
     "does not apply to ram": with_ram("#pragma HLS stream variable=ram depth=2 // HERE"),
-    "is read twice": with_ram("", "unsigned i = in.read() % 8;\nout.write(ram[i] + ram[i + 1]); // HERE"),
-    "a recurrence runs through ram": with_ram("", "out.write(ram[in.read().to_uint() % 16] += 1); // HERE"),
-    "a recurrence runs through a multiplier": one_process("static Word p = 1;\np = p * in.read(); // HERE\nout.write(p);"),
-    "no product is assigned": one_process("Word x = in.read();\n#pragma HLS bind_op variable=x op=mul impl=dsp // HERE\nout.write(x);"),
-    "add braces": one_process("static Word x;\nif (x == 0)\n#pragma HLS reset variable=x // HERE\n" + COPY),
-    "constant trip count": one_process("Word x = in.read();\nwhile (x > 9) x -= 7; // HERE\nout.write(x);"),
+    "is read twice": with_ram(
+        "", "unsigned i = in.read() % 8;\nout.write(ram[i] + ram[i + 1]); // HERE"
+    ),
+    "a recurrence runs through ram": with_ram(
+        "", "out.write(ram[in.read().to_uint() % 16] += 1); // HERE"
+    ),
+    "a recurrence runs through a multiplier": one_process(
+        "static Word p = 1;\np = p * in.read(); // HERE\nout.write(p);"
+    ),
+    "no product is assigned": one_process(
+        "Word x = in.read();\n#pragma HLS bind_op variable=x op=mul impl=dsp // HERE\nout.write(x);"
+    ),
+    "add braces": one_process(
+        "static Word x;\nif (x == 0)\n#pragma HLS reset variable=x // HERE\n" + COPY
+    ),
+    "constant trip count": one_process(
+        "Word x = in.read();\nwhile (x > 9) x -= 7; // HERE\nout.write(x);"
+    ),
     "constant power of two": one_process("out.write(in.read() % 3329); // HERE"),
     "is not supported": one_process("out.write(int(in.read().to_uint() * 0.3F)); // HERE"),
     "accessed twice": one_process("Word x = in.read();\nx += in.read(); // HERE\nout.write(x);"),
-    "run-time index": one_process("Word x = in.read(), a[4] = {x, 1, 2, 3};\nout.write(a[x.to_uint() % 4]); // HERE"),
-    "has no definition": "int elsewhere(int);\n" + one_process("out.write(elsewhere(in.read())); // HERE"),
+    "run-time index": one_process(
+        "Word x = in.read(), a[4] = {x, 1, 2, 3};\nout.write(a[x.to_uint() % 4]); // HERE"
+    ),
+    "has no definition": "int elsewhere(int);\n"
+    + one_process("out.write(elsewhere(in.read())); // HERE"),
     "no member named 'full'": one_process(f"if (!out.full()) {COPY} // HERE"),
     "the port in is polled": one_process(f"if (!in.empty()) {COPY} // HERE"),
     "needs `#pragma HLS stream`": chain(""),
@@ -50,9 +69,12 @@ REFUSED = {
     + top(f"""hls_thread_local Stream link;\n{DEPTH}
         hls_thread_local hls::task a(work, in, link);
         hls_thread_local hls::task b(work, link, out);"""),
-    "more than one reader": process(COPY) + top("hls::task a(work, in, out);\nhls::task b(work, in, out);"),
+    "more than one reader": process(COPY)
+    + top("hls::task a(work, in, out);\nhls::task b(work, in, out);"),
     "only declare streams and start tasks": top(f"{COPY} // HERE"),
-    "mode=m_axi is not supported": one_process(COPY).replace("dataflow", "interface mode=m_axi port=in // HERE"),
+    "mode=m_axi is not supported": one_process(COPY).replace(
+        "dataflow", "interface mode=m_axi port=in // HERE"
+    ),
 }
 
 

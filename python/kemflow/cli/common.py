@@ -1,7 +1,7 @@
 """What the subcommands share: their options, and the shape of their results."""
 
 from argparse import ArgumentParser, ArgumentTypeError, Namespace
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 
 from tabulate import tabulate
@@ -17,7 +17,7 @@ DONE, CHECK_FAILED, BAD_INPUT, TOOL_FAILED = range(4)
 @dataclass(frozen=True)
 class Report:
     text: str
-    data: dict[str, object]  # for --json
+    data: Mapping[str, object]  # for --json
     status: int = DONE
 
 

@@ -34,7 +34,9 @@ def run(options: Namespace) -> Report:
 
     passed, failed = len(tops) - len(complaints), len(complaints)
     headings = ("kernel", "csim", "cosim", "cycles")
-    summary = f"{passed} passed, {failed} failed (open flow, {config}); cycles are the whole bench's"
+    summary = (
+        f"{passed} passed, {failed} failed (open flow, {config}); cycles are the whole bench's"
+    )
     data = common.described(config) | {"passed": passed, "failed": failed}
     data["kernels"] = [dict(zip(headings, result, strict=True)) for result in results]
     text = "\n".join([common.table(headings, results, names=3), "", *complaints, summary])

@@ -1,12 +1,13 @@
 """show which tools are there, and how to get the rest"""
 
 from argparse import ArgumentParser, Namespace
+from collections.abc import Callable
 
 from ..errors import ToolError
 from ..flow import cache, tools
 from .common import DONE, TOOL_FAILED, Report, table
 
-_TOOLS = {
+_TOOLS: dict[str, tuple[Callable[[], tools.Tool], str]] = {
     "clang": (tools.clang, "csim and the lowering"),
     "opt": (tools.opt, "the lowering"),
     "libLLVM": (tools.llvm_library, "the lowering"),

@@ -17,5 +17,7 @@ def add_arguments(parser: ArgumentParser) -> None:
 def run(options: Namespace) -> Report:
     config = common.config_of(options)
     names = export_rtl(config, options.out)
-    text = f"wrote {len(names)} files to {options.out}; the top is kemflow_core (open flow, {config})"
+    text = (
+        f"wrote {len(names)} files to {options.out}; the top is kemflow_core (open flow, {config})"
+    )
     return Report(text, common.described(config) | {"top": "kemflow_core", "files": names})

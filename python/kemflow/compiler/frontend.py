@@ -20,11 +20,19 @@ _PASSES = (
     f"function({_UNROLL},{_UNROLL},{_UNROLL},adce,simplifycfg),globaldce"
 )
 _THRESHOLDS = ("inline", "inlinehint", "inlinecold", "inline-cold-callsite", "unroll")
-_CODEGEN = (
-    "-O2 -Xclang -disable-llvm-passes -fno-exceptions -fno-threadsafe-statics "
-    "-fno-c++-static-destructors -fno-discard-value-names -gline-tables-only "
-    "-Werror=unknown-pragmas -emit-llvm -c"
-).split()
+_CODEGEN = [
+    "-O2",
+    "-Xclang",
+    "-disable-llvm-passes",
+    "-fno-exceptions",
+    "-fno-threadsafe-statics",
+    "-fno-c++-static-destructors",
+    "-fno-discard-value-names",
+    "-gline-tables-only",
+    "-Werror=unknown-pragmas",
+    "-emit-llvm",
+    "-c",
+]
 
 
 @dataclass(frozen=True)
@@ -54,7 +62,7 @@ def simulation_source(clang: Path, source: Path, flags: Sequence[str]) -> str:
 
 
 def _inline_headers(clang: Path, source: Path, flavour: str, flags: Sequence[str]) -> str:
-    includes = ["-isystem", INCLUDE / "common", "-isystem", INCLUDE / flavour]
+    includes = [f"-isystem{INCLUDE / folder}" for folder in ("common", flavour)]
     return _run([clang, "-std=c++14", *flags, *includes, "-E", "-frewrite-includes", source])
 
 

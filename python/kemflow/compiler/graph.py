@@ -89,7 +89,7 @@ class Graph:
             for pair, bit in zip(new, cell.bits, strict=True):
                 self._shared[op, pair, select] = (bit,)
         return tuple(
-            self._shared[op, pair, select][0] if (bit := known[pair]) is None else bit
+            self._shared[op, pair, select][0] if (folded := known[pair]) is None else folded
             for pair in pairs
         )
 

@@ -1,4 +1,4 @@
-"""Finds the bits that can reach an output, across registers, RAMs and FIFOs. The rest are dropped."""
+"""Finds the bits that can reach an output, across registers, RAMs and FIFOs. The rest go."""
 
 from collections.abc import Iterable
 from graphlib import CycleError, TopologicalSorter

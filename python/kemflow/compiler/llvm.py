@@ -15,11 +15,37 @@ Ref = int  # a pointer into LLVM
 
 # From llvm-c/Core.h, where these numbers are stable.
 _OPCODES = {
-    **{1: "ret", 2: "br", 3: "switch", 7: "unreachable", 8: "add", 10: "sub", 12: "mul"},
-    **{14: "udiv", 15: "sdiv", 17: "urem", 18: "srem", 20: "shl", 21: "lshr", 22: "ashr"},
-    **{23: "and", 24: "or", 25: "xor", 26: "alloca", 27: "load", 28: "store", 29: "address"},
-    **{30: "trunc", 31: "zext", 32: "sext", 42: "icmp", 44: "phi", 45: "call", 46: "select"},
-    **{53: "extractvalue", 54: "insertvalue", 68: "freeze"},
+    1: "ret",
+    2: "br",
+    3: "switch",
+    7: "unreachable",
+    8: "add",
+    10: "sub",
+    12: "mul",
+    14: "udiv",
+    15: "sdiv",
+    17: "urem",
+    18: "srem",
+    20: "shl",
+    21: "lshr",
+    22: "ashr",
+    23: "and",
+    24: "or",
+    25: "xor",
+    26: "alloca",
+    27: "load",
+    28: "store",
+    29: "address",
+    30: "trunc",
+    31: "zext",
+    32: "sext",
+    42: "icmp",
+    44: "phi",
+    45: "call",
+    46: "select",
+    53: "extractvalue",
+    54: "insertvalue",
+    68: "freeze",
 }
 _PREDICATES = dict(enumerate(["eq", "ne", "ugt", "uge", "ult", "ule", "sgt", "sge", "slt", "sle"]))
 _FIRST_PREDICATE = 32
@@ -30,10 +56,26 @@ _RESULTS: dict[str, Any] = {
     **dict.fromkeys(["GetValueName", "PrintValueToString"], ctypes.c_char_p),
     "GetIndices": ctypes.POINTER(ctypes.c_uint),
     **dict.fromkeys(
-        "CountIncoming CountParams CountStructElementTypes GetConstOpcode GetDebugLocLine "
-        "GetICmpPredicate GetInstructionOpcode GetIntTypeWidth GetNumIndices GetNumOperands "
-        "GetNumSuccessors GetTypeKind IsGlobalConstant IsLiteralStruct IsNull IsUndef "
-        "ParseIRInContext CreateMemoryBufferWithContentsOfFile".split(),
+        [
+            "CountIncoming",
+            "CountParams",
+            "CountStructElementTypes",
+            "GetConstOpcode",
+            "GetDebugLocLine",
+            "GetICmpPredicate",
+            "GetInstructionOpcode",
+            "GetIntTypeWidth",
+            "GetNumIndices",
+            "GetNumOperands",
+            "GetNumSuccessors",
+            "GetTypeKind",
+            "IsGlobalConstant",
+            "IsLiteralStruct",
+            "IsNull",
+            "IsUndef",
+            "ParseIRInContext",
+            "CreateMemoryBufferWithContentsOfFile",
+        ],
         ctypes.c_uint,
     ),
 }
@@ -49,7 +91,7 @@ class _Api:
         function = getattr(self._library, "LLVM" + name)
         function.restype = _RESULTS.get(name, ctypes.c_void_p)
 
-        def call(*arguments: Any) -> Any:
+        def call(*arguments: object) -> object:
             return function(*(ctypes.c_void_p(a) if isinstance(a, int) else a for a in arguments))
 
         setattr(self, name, call)

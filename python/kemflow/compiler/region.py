@@ -84,8 +84,13 @@ def _port(name: str, location: str, pragmas: dict[str, Pragma]) -> Channel:
 
 def _fifo(name: str, location: str, pragmas: dict[str, Pragma]) -> Channel:
     for pragma in pragmas.values():
-        if pragma.kind not in ("stream", "bind_storage") or pragma.words.get("type", "fifo") != "fifo":
-            raise pragma.refuse(f"the stream {name} takes only `stream` and `bind_storage type=fifo`")
+        if (
+            pragma.kind not in ("stream", "bind_storage")
+            or pragma.words.get("type", "fifo") != "fifo"
+        ):
+            raise pragma.refuse(
+                f"the stream {name} takes only `stream` and `bind_storage type=fifo`"
+            )
     if "stream" not in pragmas:
         raise CompileError(f"{name} needs `#pragma HLS stream` with a depth", location)
     depth = pragmas["stream"].numbers["depth"]

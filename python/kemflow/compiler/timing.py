@@ -1,4 +1,4 @@
-"""Delays in ns that steer the scheduler, fitted to Yosys's 7-series cells. None is ever reported."""
+"""Delays in ns that steer the scheduler, fitted to Yosys's 7-series cells. None is reported."""
 
 from .bits import is_wire
 from .graph import Cell

@@ -33,7 +33,9 @@ def fingerprint(*folders: Path) -> str:
     return hashlib.sha256(json.dumps(digests).encode()).hexdigest()
 
 
-def entry(kind: str, inputs: Iterable[object], activity: str, build: Callable[[Path], None]) -> Path:
+def entry(
+    kind: str, inputs: Iterable[object], activity: str, build: Callable[[Path], None]
+) -> Path:
     """The folder that `build` fills for these inputs, built now if need be."""
     key = hashlib.sha256(json.dumps([FORMAT, *map(str, inputs)]).encode()).hexdigest()
     folder = root() / f"{kind}-{key[:24]}"

@@ -30,10 +30,14 @@ def cosim_bench(top: Top, config: Config) -> Path:
 
     def objects(work: Path) -> list[Path]:
         (work / "bridge.cpp").write_text(_bridge(rtl), encoding="utf-8")
-        bridge = [work / "bridge.cpp", f"-I{HARNESS}", f"-I{compiler.INCLUDE / 'sim'}"]
+        bridge = [str(work / "bridge.cpp"), f"-I{HARNESS}", f"-I{compiler.INCLUDE / 'sim'}"]
         return [*_verilated(rtl, work, bridge), _hls_object(top.bench, config, work / "bench")]
 
-    inputs = [cache.fingerprint(rtl.folder, top.folder), top.bench.read_bytes(), config.compiler_flags()]
+    inputs = [
+        cache.fingerprint(rtl.folder, top.folder),
+        top.bench.read_bytes(),
+        config.compiler_flags(),
+    ]
     return _program("cosim", inputs, f"building the RTL test bench of {top.function}", objects)
 
 
@@ -53,7 +57,12 @@ def _csim(top: Top, config: Config, main: Path) -> Path:
             jobs = [(top.source, config, work / "top"), (main, config, work / "main")]
             return list(pool.map(lambda job: _hls_object(*job), jobs))
 
-    inputs = [cache.fingerprint(top.folder), top.function, main.read_bytes(), config.compiler_flags()]
+    inputs = [
+        cache.fingerprint(top.folder),
+        top.function,
+        main.read_bytes(),
+        config.compiler_flags(),
+    ]
     return _program("csim", inputs, f"building the C simulation of {top.function}", objects)
 
 
@@ -62,8 +71,8 @@ def _program(
 ) -> Path:
     def build(folder: Path) -> None:
         with tempfile.TemporaryDirectory(dir=folder) as work:
-            link = [tools.clang().path, *objects(Path(work)), "-pthread", "-o", folder / _PROGRAM]
-            tools.run(link)
+            parts = objects(Path(work))
+            tools.run([tools.clang().path, *parts, "-pthread", "-o", folder / _PROGRAM])
 
     versions = [tools.clang().version, tools.verilator().version if kind == "cosim" else ""]
     inputs = [*inputs, cache.fingerprint(_FLOW, COMPILER / "include"), *versions]
@@ -79,7 +88,17 @@ def _hls_object(source: Path, config: Config, stem: Path) -> Path:
 
 
 def _compile(arguments: Sequence[str | Path], stem: Path) -> Path:
-    tools.run([tools.clang().path, "-w", "-U_FORTIFY_SOURCE", "-c", *arguments, "-o", stem.with_suffix(".o")])
+    tools.run(
+        [
+            tools.clang().path,
+            "-w",
+            "-U_FORTIFY_SOURCE",
+            "-c",
+            *arguments,
+            "-o",
+            stem.with_suffix(".o"),
+        ]
+    )
     return stem.with_suffix(".o")
 
 

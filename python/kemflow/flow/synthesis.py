@@ -52,7 +52,11 @@ def synthesise(rtl: Rtl) -> Area:
             shutil.copy(work / "timing.txt", folder)
         (folder / "area.json").write_text(json.dumps(asdict(area)), encoding="utf-8")
 
-    inputs = [cache.fingerprint(rtl.folder), Path(__file__).read_text("utf-8"), tools.yosys().version]
+    inputs = [
+        cache.fingerprint(rtl.folder),
+        Path(__file__).read_text("utf-8"),
+        tools.yosys().version,
+    ]
     folder = cache.entry("synth", inputs, f"synthesising {rtl.module} with Yosys", build)
     return Area(**json.loads((folder / "area.json").read_bytes()))
 

@@ -7,7 +7,13 @@ from .case import Case, from_hex
 
 _FIELDS = {
     **{name: name for name in ("seed", "d", "z", "m", "ek", "dk", "c", "k")},
-    **{"pk": "ek", "sk": "dk", "ct": "c", "ss": "k", "msg": "m", "ct_n": "c_bad", "ss_n": "k_bad"},
+    "pk": "ek",
+    "sk": "dk",
+    "ct": "c",
+    "ss": "k",
+    "msg": "m",
+    "ct_n": "c_bad",
+    "ss_n": "k_bad",
 }
 # A record with the first field needs the others. Without a seed or d it is a lone decapsulation.
 _NEEDS = {

@@ -57,4 +57,5 @@ class Nets:
             # Three in a row would become a shift-register LUT, whose slow output the schedule
             # has not allowed for.
             keep = "(* keep *) " if (stage - cell.stage - cell.latency) % 3 == 0 else ""
-            yield f"{keep}always @(posedge clk) if (go{stage}) {self._net(cell, stage)} <= {before};"
+            net = self._net(cell, stage)
+            yield f"{keep}always @(posedge clk) if (go{stage}) {net} <= {before};"

@@ -71,7 +71,9 @@ class _Printer:
         stages = range(self.process.stages)
         yield from (f"reg valid{stage} = 1'b0;" for stage in stages)
         for stage in reversed(stages):
-            terms = [f"!({self._blocked(a)})" for a in self.process.accesses if a.cell.stage == stage]
+            terms = [
+                f"!({self._blocked(a)})" for a in self.process.accesses if a.cell.stage == stage
+            ]
             terms += [f"go{stage + 1}"] if stage + 1 in stages else []
             yield f"wire go{stage} = {' && '.join(terms) or literal(1, 1)};"
             yield f"wire fire{stage} = valid{stage} && go{stage};"
@@ -138,7 +140,9 @@ class _Printer:
 
     def _register(self, register: Register) -> Iterator[str]:
         name = self.nets.names[register.value]
-        update = f"if (fire{register.update.stage}) {name} <= {self._arguments(register.update)[0]};"
+        update = (
+            f"if (fire{register.update.stage}) {name} <= {self._arguments(register.update)[0]};"
+        )
         if register.reset:
             initial = _live_literal(register.value, register.initial)
             update = f"if (rst) {name} <= {initial}; else {update}"
@@ -151,7 +155,8 @@ class _Printer:
         data, address, enable = self._arguments(store)
         yield from self._array(load, memory.initial, style)
         yield from self._delayed(load, f"{words}[{self._arguments(load)[0]}]")
-        yield f"always @(posedge clk) if (fire{store.stage} && {enable}) {words}[{address}] <= {data};"
+        update = f"if (fire{store.stage} && {enable}) {words}[{address}] <= {data};"
+        yield f"always @(posedge clk) {update}"
 
     def _stall_report(self) -> Iterator[str]:
         for access in self.process.accesses:

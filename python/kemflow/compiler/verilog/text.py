@@ -51,4 +51,5 @@ def checks(lines: Sequence[str]) -> list[str]:
 def module(name: str, comment: str, ports: Iterable[str], body: Iterable[str]) -> str:
     header = ",\n".join(f"  {port}" for port in ports)
     lines = "".join(f"  {line}\n" for line in body)
-    return f"// {comment}\n// Generated from C++; do not edit.\nmodule {name} (\n{header}\n);\n{lines}endmodule\n"
+    banner = f"// {comment}\n// Generated from C++; do not edit.\n"
+    return f"{banner}module {name} (\n{header}\n);\n{lines}endmodule\n"

@@ -1,4 +1,4 @@
-"""The top module: processes, the FIFOs between them, and a register slice on each AXI-Stream port."""
+"""The top module: processes, the FIFOs between them, and a register slice on each port."""
 
 from collections.abc import Iterator
 

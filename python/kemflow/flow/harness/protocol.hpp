@@ -23,11 +23,13 @@ int serve(Exchange exchange) {
   Command command{};
   while (std::fread(&command, sizeof command, 1, stdin) == 1) {
     Words request(command.request_words);
-    if (std::fread(request.data(), sizeof(uint64_t), request.size(), stdin) != request.size()) break;
+    if (std::fread(request.data(), sizeof(uint64_t), request.size(), stdin) != request.size())
+      break;
     Words reply;
     const uint64_t cycles = exchange(command, request, reply);
     reply.insert(reply.begin(), {cycles, reply.size()});
-    const bool sent = std::fwrite(reply.data(), sizeof(uint64_t), reply.size(), stdout) == reply.size();
+    const bool sent =
+        std::fwrite(reply.data(), sizeof(uint64_t), reply.size(), stdout) == reply.size();
     if (!sent || std::fflush(stdout) != 0) break;
   }
   return EXIT_SUCCESS;

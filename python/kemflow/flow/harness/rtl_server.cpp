@@ -39,11 +39,13 @@ uint64_t exchange(Model& model, const Command& command, const Words& request, Wo
     offering = offering || (sent < request.size() && !stalls(command.input_stall_percent));
     rtl.s_axis_tvalid = offering ? 1 : 0;
     rtl.s_axis_tdata = offering ? request[sent] : ~rtl.s_axis_tdata;  // junk, which must not count
-    rtl.m_axis_tready = reply.size() < command.reply_words && !stalls(command.output_stall_percent) ? 1 : 0;
+    rtl.m_axis_tready =
+        reply.size() < command.reply_words && !stalls(command.output_stall_percent) ? 1 : 0;
     model.settle();
 
     const bool valid = rtl.m_axis_tvalid != 0;
-    if (held && (!valid || rtl.m_axis_tdata != held_word)) fail("the core withdrew a word on m_axis");
+    if (held && (!valid || rtl.m_axis_tdata != held_word))
+      fail("the core withdrew a word on m_axis");
     const bool taken = offering && rtl.s_axis_tready != 0;
     const bool given = valid && rtl.m_axis_tready != 0;
     held = valid && !given;

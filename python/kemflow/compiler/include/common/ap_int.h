@@ -30,10 +30,9 @@ using Exact = _BitInt(W + 1);
 template <int W, bool S>
 using Builtin = std::conditional_t<
     (W <= 8), std::conditional_t<S, int8_t, uint8_t>,
-    std::conditional_t<
-        (W <= 16), std::conditional_t<S, int16_t, uint16_t>,
-        std::conditional_t<(W <= 32), std::conditional_t<S, long, unsigned long>,
-                           std::conditional_t<S, long long, unsigned long long>>>>;
+    std::conditional_t<(W <= 16), std::conditional_t<S, int16_t, uint16_t>,
+                       std::conditional_t<(W <= 32), std::conditional_t<S, long, unsigned long>,
+                                          std::conditional_t<S, long long, unsigned long long>>>>;
 
 // The width, sign and value of anything that can stand beside an operator.
 template <class T, class = void>
@@ -72,10 +71,12 @@ struct Result {
   using Remainder = Number<min(WA, WB + (SA && !SB)), SA>;
   using Logic = Number<common, SA || SB>;
   using Work = Exact<WA + WB + 1>;
-  // From 32 bits on, AMD's header compares mixed signs as unsigned, unless the signed side is wider.
+  // From 32 bits on, AMD's header compares mixed signs as unsigned, unless the signed side is
+  // wider.
   static constexpr bool wraps = SA != SB && max(WA, WB) >= 32 && (SA ? WB >= WA : WA >= WB);
   using Ordered = std::conditional_t<wraps, unsigned _BitInt(max(WA, WB) + 1), Work>;
-  using Equated = std::conditional_t<wraps && (WA != WB || WA >= 64), unsigned _BitInt(max(WA, WB)), Work>;
+  using Equated =
+      std::conditional_t<wraps && (WA != WB || WA >= 64), unsigned _BitInt(max(WA, WB)), Work>;
 };
 
 template <int W, bool S>
@@ -201,23 +202,23 @@ class Base {
   unsigned _BitInt(storage_bits(W)) stored_;  // whole bytes, so that copies have no loose bits
 };
 
-#define AP_ASSIGNING(op)                                       \
-  template <int W, bool S, class B, int = Operand<B>::width>   \
-  Base<W, S>& operator op##=(Base<W, S>& a, B b) {     \
-    return a = Base<W, S>(a op b);                             \
+#define AP_ASSIGNING(op)                                     \
+  template <int W, bool S, class B, int = Operand<B>::width> \
+  Base<W, S>& operator op## = (Base<W, S> & a, B b) {        \
+    return a = Base<W, S>(a op b);                           \
   }
-#define AP_ARITHMETIC(op, Type)                                \
-  template <class A, class B, class R = Result<A, B>>          \
-  typename R::Type operator op(A a, B b) {       \
-    using Work = typename R::Work;                             \
-    return R::Type::wrap(Work(value(a)) op Work(value(b)));    \
-  }                                                            \
+#define AP_ARITHMETIC(op, Type)                             \
+  template <class A, class B, class R = Result<A, B>>       \
+  typename R::Type operator op(A a, B b) {                  \
+    using Work = typename R::Work;                          \
+    return R::Type::wrap(Work(value(a)) op Work(value(b))); \
+  }                                                         \
   AP_ASSIGNING(op)
-#define AP_COMPARISON(op, Type)                                    \
-  template <class A, class B, class R = Result<A, B>>          \
-  bool operator op(A a, B b) {                   \
-    using Compared = typename R::Type;                     \
-    return Compared(value(a)) op Compared(value(b));           \
+#define AP_COMPARISON(op, Type)                       \
+  template <class A, class B, class R = Result<A, B>> \
+  bool operator op(A a, B b) {                        \
+    using Compared = typename R::Type;                \
+    return Compared(value(a)) op Compared(value(b));  \
   }
 
 AP_ARITHMETIC(+, Sum)

@@ -34,7 +34,8 @@ class Channel {
   }
   void push(const void* item) {
     // Ordinary dataflow functions run one after another, so only a task can wait for room.
-    if (!has_room() && Scheduler::instance().in_task()) Scheduler::instance().wait(Ready(this, false));
+    if (!has_room() && Scheduler::instance().in_task())
+      Scheduler::instance().wait(Ready(this, false));
     if (tail_ + item_bytes_ > bytes_.size()) repack();
     std::memcpy(&bytes_[tail_], item, item_bytes_);
     tail_ += item_bytes_;
