@@ -5,8 +5,11 @@ import re
 import shutil
 import sys
 import tempfile
-from dataclasses import asdict, dataclass
+from collections import Counter
+from collections.abc import Callable
+from dataclasses import asdict, astuple, dataclass
 from pathlib import Path
+from typing import Any
 
 from ..errors import ToolError
 from . import cache, tools
@@ -21,73 +24,125 @@ _LUTS = {
 }
 _FLIP_FLOPS = ("FDRE", "FDSE", "FDCE", "FDPE")
 _OTHERS = ("DSP48E1", "RAMB18E1", "RAMB36E1", "CARRY4", "INV", "MUXF7", "MUXF8", "$scopeinfo")
+_SYNTH = "synth_xilinx -family xc7 -noiopad -noclkbuf -nowidelut"
+Json = dict[str, Any]
 _YOSYS = "from pyosys import libyosys as y; y.run_pass('script synth.ys', y.Design())"
 
 
 @dataclass(frozen=True)
-class Area:
+class Cells:
     lut: int
     ff: int
     carry4: int
     dsp: int
     bram36: float
-    # Neither delay has routing in it, so neither gives a clock frequency.
-    logic_delay_ns: float  # as measured for other designs: only paths from a DSP, a BRAM or a port
-    all_paths_delay_ns: float
 
     @property
     def area(self) -> float:
         return self.lut + 100 * self.dsp + 300 * self.bram36
 
 
+@dataclass(frozen=True)
+class Area(Cells):
+    # Neither delay has routing in it, so neither gives a clock frequency.
+    logic_delay_ns: float  # as measured for other designs: only paths from a DSP, a BRAM or a port
+    all_paths_delay_ns: float
+    widest_net: str  # but for the clock
+    widest_net_loads: int
+
+
 def synthesise(rtl: Rtl) -> Area:
+    commands = [
+        f"{_SYNTH} -flatten -top {rtl.module}",
+        "tee -q -o cells.json stat -json",
+        "json -o netlist.json",
+        "read_verilog -overwrite -lib -specify +/xilinx/cells_sim.v",
+        "tee -q -o partial-timing.txt sta",
+        # Synthesis leaves copies of the flip-flops and LUT RAMs that lack their timing arcs.
+        "delete =$paramod*",
+        "setattr -unset sta_arrival",
+        "tee -q -o timing.txt sta",
+    ]
+
+    def read(work: Path) -> Area:
+        cells = _count(json.loads((work / "cells.json").read_bytes())["design"])
+        delays = [_latest_arrival_ns(work / name) for name in ("partial-timing.txt", "timing.txt")]
+        netlist = json.loads((work / "netlist.json").read_bytes())["modules"][rtl.module]
+        return Area(*astuple(cells), *delays, *_widest_net(netlist))
+
+    return Area(**_yosys(rtl, "with Yosys", commands, lambda work: asdict(read(work))))
+
+
+def synthesise_parts(rtl: Rtl) -> dict[str, Cells]:
+    """By instance in the top. Nothing is optimised across them, so they add up to a little more."""
+    commands = [
+        f"hierarchy -top {rtl.module}",
+        "uniquify",
+        f"{_SYNTH} -top {rtl.module}",
+        "tee -q -o cells.json stat -json",
+    ]
+
+    def read(work: Path) -> Json:
+        modules = json.loads((work / "cells.json").read_bytes())["modules"]
+        prefix = f"\\{rtl.module}."
+        parts = {name: found for name, found in modules.items() if name.startswith(prefix)}
+        return {name.removeprefix(prefix): asdict(_count(found)) for name, found in parts.items()}
+
+    parts = _yosys(rtl, "part by part", commands, read)
+    return {name: Cells(**cells) for name, cells in parts.items()}
+
+
+def _yosys(rtl: Rtl, manner: str, commands: list[str], read: Callable[[Path], Json]) -> Json:
     def build(folder: Path) -> None:
         with tempfile.TemporaryDirectory(dir=folder) as name:
             work = Path(name)
             for path in rtl.files:
                 shutil.copy(path, work)
-            (work / "synth.ys").write_text(_script(rtl), encoding="utf-8")
+            script = [f"read_verilog -sv {' '.join(path.name for path in rtl.files)}", *commands]
+            (work / "synth.ys").write_text("\n".join(script) + "\n", encoding="utf-8")
             tools.run([sys.executable, "-c", _YOSYS], cwd=work, name="Yosys")
-            area = _read_reports(work)
-            shutil.copy(work / "timing.txt", folder)
-        (folder / "area.json").write_text(json.dumps(asdict(area)), encoding="utf-8")
+            (folder / "result.json").write_text(json.dumps(read(work)), encoding="utf-8")
+            for report in work.glob("timing.txt"):  # has the critical path
+                shutil.copy(report, folder)
 
-    inputs = [
-        cache.fingerprint(rtl.folder),
-        Path(__file__).read_text("utf-8"),
-        tools.yosys().version,
-    ]
-    folder = cache.entry("synth", inputs, f"synthesising {rtl.module} with Yosys", build)
-    return Area(**json.loads((folder / "area.json").read_bytes()))
+    own_source = Path(__file__).read_text("utf-8")
+    inputs = [cache.fingerprint(rtl.folder), manner, own_source, tools.yosys().version]
+    folder = cache.entry("synth", inputs, f"synthesising {rtl.module} {manner}", build)
+    return dict(json.loads((folder / "result.json").read_bytes()))
 
 
-def _script(rtl: Rtl) -> str:
-    return (
-        f"read_verilog -sv {' '.join(path.name for path in rtl.files)}\n"
-        f"synth_xilinx -family xc7 -flatten -noiopad -noclkbuf -nowidelut -top {rtl.module}\n"
-        "tee -q -o cells.json stat -json\n"
-        "read_verilog -overwrite -lib -specify +/xilinx/cells_sim.v\n"
-        "tee -q -o partial-timing.txt sta\n"
-        # Synthesis leaves copies of the flip-flops and LUT RAMs that lack their timing arcs.
-        "delete =$paramod*\n"
-        "setattr -unset sta_arrival\n"
-        "tee -q -o timing.txt sta\n"
-    )
-
-
-def _read_reports(work: Path) -> Area:
-    cells = json.loads((work / "cells.json").read_bytes())["design"]["num_cells_by_type"]
+def _count(statistics: Json) -> Cells:
+    cells = statistics["num_cells_by_type"]
     if unknown := cells.keys() - {*_LUTS, *_FLIP_FLOPS, *_OTHERS}:
         raise ToolError(f"Yosys left cells that cannot be counted: {', '.join(sorted(unknown))}")
-    return Area(
+    return Cells(
         lut=sum(luts * cells.get(cell, 0) for cell, luts in _LUTS.items()),
         ff=sum(cells.get(cell, 0) for cell in _FLIP_FLOPS),
         carry4=cells.get("CARRY4", 0),
         dsp=cells.get("DSP48E1", 0),
         bram36=cells.get("RAMB36E1", 0) + cells.get("RAMB18E1", 0) / 2,
-        logic_delay_ns=_latest_arrival_ns(work / "partial-timing.txt"),
-        all_paths_delay_ns=_latest_arrival_ns(work / "timing.txt"),
     )
+
+
+def _widest_net(netlist: Json) -> tuple[str, int]:
+    clock = netlist["ports"]["clk"]["bits"][0]
+    # Yosys gives each flip-flop an inverter of its own where it could share one.
+    inverted = {
+        cell["connections"]["O"][0]: cell["connections"]["I"][0]
+        for cell in netlist["cells"].values()
+        if cell["type"] == "INV"
+    }
+    loads = Counter(
+        inverted.get(bit, bit)
+        for cell in netlist["cells"].values()
+        for pin, bits in cell["connections"].items()
+        if cell["type"] != "INV" and cell["port_directions"][pin] == "input"
+        for bit in bits
+        if isinstance(bit, int) and bit != clock
+    )
+    bit, count = loads.most_common(1)[0]
+    names = [n for n, net in netlist["netnames"].items() if bit in net["bits"] and "$" not in n]
+    return min(names, key=len, default="(unnamed)"), count
 
 
 def _latest_arrival_ns(report: Path) -> float:

@@ -162,7 +162,8 @@ class _Printer:
         for access in self.process.accesses:
             state = "empty" if access.cell.op == "read" else "full"
             message = f"  {self.process.name} waits on {state} FIFO {access.channel.name}"
-            yield f'final if ({self._blocked(access)}) $fdisplay(32\'h8000_0002, "{message}");'
+            yield f"wire {access.port}_waits = {self._blocked(access)};"
+            yield f'final if ({access.port}_waits) $fdisplay(32\'h8000_0002, "{message}");'
 
     def _dependence_checks(self) -> Iterator[str]:
         """Each word remembers the first firing that may load it."""

@@ -44,8 +44,8 @@ def concatenate(bits: Sequence[Tap | int]) -> str:
     return parts[0] if len(parts) == 1 else "{" + ", ".join(reversed(parts)) + "}"
 
 
-def checks(lines: Sequence[str]) -> list[str]:
-    return ["`ifdef HLS_CHECKS", *lines, "`endif"] if lines else []
+def checks(lines: Sequence[str], otherwise: Sequence[str] = ()) -> list[str]:
+    return ["`ifdef HLS_CHECKS", *lines, *["`else"] * bool(otherwise), *otherwise, "`endif"]
 
 
 def module(name: str, comment: str, ports: Iterable[str], body: Iterable[str]) -> str:

@@ -4,8 +4,9 @@ from collections.abc import Iterator
 
 from ..bits import is_wire
 from ..netlist import Channel, Network, Process
+from .probes import probes
 from .process import data_width, handshake
-from .text import Tap, concatenate, module, span
+from .text import Tap, checks, concatenate, module, span
 
 
 def top_module(network: Network) -> str:
@@ -18,6 +19,8 @@ def top_module(network: Network) -> str:
     body = ["wire rst = !rst_n;"]
     body += [line for channel in network.channels for line in _channel(channel)]
     body += [line for process in network.processes for line in _instance(network, process)]
+    unlimited = [f"assign {c.name}_full_n = {c.name}_room;" for c in network.channels]
+    body += checks(list(probes(network)), unlimited)
     comment = f"{len(network.processes)} processes. rst_n is synchronous."
     return module(network.name, comment, ports, body)
 
@@ -25,7 +28,7 @@ def top_module(network: Network) -> str:
 def _channel(channel: Channel) -> Iterator[str]:
     name, carried, writer = channel.name, channel.carried(), channel.writer
     width = max(len(carried), 1)
-    yield f"wire {name}_full_n, {name}_write, {name}_empty_n, {name}_read;"
+    yield f"wire {name}_room, {name}_full_n, {name}_write, {name}_empty_n, {name}_read;"
     yield f"wire {span(width)} {name}_out;"
     if writer:
         yield f"wire {span(data_width(writer))} {name}_in;"
@@ -39,10 +42,10 @@ def _channel(channel: Channel) -> Iterator[str]:
         yield f"assign {name}_tdata = {_leaving(channel)};"
         yield f"assign {name}_tvalid = {name}_empty_n;"
         yield f"assign {name}_read = {name}_tready && {name}_empty_n;"
-    pins = ", ".join(f".{pin}({name}_{pin})" for pin in ("full_n", "write", "empty_n", "read"))
+    pins = ", ".join(f".{pin}({name}_{pin})" for pin in ("write", "empty_n", "read"))
     yield f"hls_fifo_{channel.impl} #(.WIDTH({width}), .DEPTH({channel.depth})) {name}_fifo ("
     yield f"  .clk(clk), .rst(rst), .din({concatenate(entering or [0])}), .dout({name}_out),"
-    yield f"  {pins});"
+    yield f"  .full_n({name}_room), {pins});"
 
 
 def _leaving(channel: Channel) -> str:

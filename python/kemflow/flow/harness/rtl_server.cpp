@@ -6,7 +6,7 @@
 
 namespace {
 
-constexpr uint64_t kDeadlockCycles = 100000;  // with no word on either port
+constexpr uint64_t kDeadlockCycles = 30000;  // with no word on either port
 constexpr int kRestCycles = 64;               // after an exchange, in which no word may come
 
 [[noreturn]] void fail(const char* reason) {
@@ -74,7 +74,8 @@ uint64_t exchange(Model& model, const Command& command, const Words& request, Wo
 
 }  // namespace
 
-int main() {
+int main(int count, char** arguments) {
+  Verilated::commandArgs(count, arguments);
   Model model;
   return serve([&](const Command& command, const Words& request, Words& reply) {
     return exchange(model, command, request, reply);

@@ -1,0 +1,83 @@
+"""show where a job's cycles and the core's area go"""
+
+from argparse import ArgumentParser, Namespace
+from collections.abc import Sequence
+from dataclasses import asdict, astuple
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from ..errors import UsageError
+from ..flow import tools
+from ..schemes import DEFAULT_SCHEME, OPERATIONS
+from . import common
+from .common import Report
+
+if TYPE_CHECKING:
+    from ..profiling.analysis import Link
+
+_LONG_LINK = 0.02  # of all the cycles; shorter links are only named
+
+
+def add_arguments(parser: ArgumentParser) -> None:
+    parser.add_argument("--scheme", default=DEFAULT_SCHEME, help=f"(default: {DEFAULT_SCHEME})")
+    parser.add_argument("--operation", choices=OPERATIONS, default="decaps", help="(default: decaps)")
+    parser.add_argument("--batch", type=common.number(1, 64), default=1, help="jobs, back to back")
+    parser.add_argument("--area", action="store_true", help="also synthesise each process and FIFO")
+    parser.add_argument(
+        "--out",
+        type=Path,
+        action="append",
+        default=[],
+        metavar="FILE",
+        help="save the timeline (.png, .svg, .pdf) or a waveform (.vcd); may be repeated",
+    )
+    common.add_design(parser)
+
+
+def run(options: Namespace) -> Report:
+    config = common.config_of(options)
+    tools.scipy()
+    from .. import profiling  # noqa: PLC0415 - a board lacks its dependencies
+
+    for path in options.out:
+        profiling.require_kind(path)
+        if not path.parent.is_dir():
+            raise UsageError(f"cannot write {path}: there is no such folder")
+    profile = profiling.measure(config, options.scheme, options.operation, options.batch)
+    for path in options.out:
+        profile.save(path)
+
+    processes = ("process", "busy", "starved", "blocked", "on the\ncritical chain")
+    fifos = ("FIFO", "bits", "depth", "high water", "least depth\nat no cost")
+    parts = [
+        profile.title,
+        common.table(processes, map(astuple, profile.processes)),
+        common.table(fifos, map(astuple, profile.fifos)),
+        _chain_table(profile.chain, profile.cycles),
+    ]
+    data = common.described(config) | {"cycles": profile.cycles}
+    for name in ("processes", "fifos", "chain"):
+        data[name] = [asdict(item) for item in getattr(profile, name)]
+    if options.area:
+        area = dict(sorted(profile.area().items(), key=lambda item: -item[1].area))
+        rows = [(name, c.lut, c.ff, c.dsp, c.bram36) for name, c in area.items()]
+        parts.append(common.table(("part", "LUT", "FF", "DSP", "BRAM36"), rows))
+        data["area"] = {name: asdict(cells) for name, cells in area.items()}
+    return Report("\n\n".join(parts), data)
+
+
+def _chain_table(chain: Sequence["Link"], cycles: int) -> str:
+    rows: list[tuple[str, int, int]] = []
+    short: list[Link] = []
+    for link in chain:
+        is_long = link.end - link.start >= _LONG_LINK * cycles
+        if not is_long:
+            short.append(link)
+        if short and (is_long or link is chain[-1]):
+            names = list(dict.fromkeys(step.process for step in short))
+            label = ", ".join(names if len(names) <= 4 else [*names[:2], "...", names[-1]])
+            rows.append((label, short[0].start, short[-1].end - short[0].start))
+            short = []
+        if is_long:
+            rows.append((link.process, link.start, link.end - link.start))
+    return common.table(("critical chain", "from cycle", "cycles"), rows)
