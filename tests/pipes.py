@@ -25,7 +25,7 @@ def sponge(requests):
     """Each request is a function's name, a message and the output's length."""
     rows = []
     for name, message, size in requests:
-        words = struct.unpack_from(f"<{len(message) // 8 + 1}Q", message + b"\xa5" * 8)
+        words = struct.unpack_from(f"<{len(message) // 8 + 1}Q", message + bytes(8))
         rows.append([HASHES.index(name), -(-size // 8), len(message), *words])
     outputs = [struct.pack(f"<{len(words)}Q", *words) for words in _answers("sponge", rows)]
     return [output[:size] for output, (_, _, size) in zip(outputs, requests, strict=True)]

@@ -21,24 +21,42 @@ constexpr void pke_keygen(Program& p) {
   }
 }
 
-// Algorithm 14. v comes before u, because its row is ready while the matrix is still being
-// sampled. Its bytes, c2, go round through the hash driver, and so reach the reply after c1.
-constexpr void pke_encrypt(Program& p, bool checks_modulus) {
+// v usually comes before u, because its row is ready while the matrix is still being sampled. Its
+// bytes, c2, then go round through the hash driver, and so reach the reply after c1.
+constexpr bool v_is_first(Plan plan) { return !(plan.has_matrix_sponges && plan.queues_rows); }
+constexpr ReplySource source_of_c2(Plan plan) {
+  return v_is_first(plan) ? ReplySource::hash : ReplySource::encoder;
+}
+
+// Algorithm 14, as far as the noise and the matrix.
+constexpr void pke_encrypt_sampling(Program& p) {
   const Parameters set = p.set;
   for (int i = 0; i < set.k; ++i) p.append_to_vector(ntt_of(p.sample_noise(set.eta1, i)));  // y
-  p.queue_addend(plus_message(p.sample_noise(set.eta2, 2 * set.k)));                    // e2 + mu
-  for (int i = 0; i < set.k; ++i) p.queue_addend(p.sample_noise(set.eta2, set.k + i));  // e1
+  for (int row = 0; row <= set.k; ++row) {
+    const int i = v_is_first(p.plan) ? (row + set.k) % (set.k + 1) : row;
+    const FeedStep error = p.sample_noise(set.eta2, set.k + i);
+    p.queue_addend(i < set.k ? error : plus_message(error));  // e1, or e2 + mu
+  }
   p.sample_matrix(/*transposed=*/true);
+}
 
-  p.multiply_key(checks_modulus);  // v = t' y + e2 + mu
-  p.encode_sum(set.dv, Term::inverse_ntt);
-  p.return_to_hash(set.v_words());
-  p.copy(to_reply(from_encoder(set.v_words())));
+// The rest of Algorithm 14.
+constexpr void pke_encrypt_rows(Program& p, bool checks_modulus) {
+  const Parameters set = p.set;
+  if (v_is_first(p.plan)) {
+    p.multiply_key(checks_modulus);  // v = t' y + e2 + mu
+    p.encode_sum(set.dv, Term::inverse_ntt);
+    p.return_to_hash(set.v_words());
+    p.copy(to_reply(from_encoder(set.v_words())));
+  }
   if (checks_modulus) p.await_modulus_check();
-
   for (int i = 0; i < set.k; ++i) {  // u = A' y + e1
     p.multiply_matrix_row();
     p.encode_sum(set.du, Term::inverse_ntt);
+  }
+  if (!v_is_first(p.plan)) {
+    p.multiply_key(checks_modulus);
+    p.encode_sum(set.dv, Term::inverse_ntt);
   }
 }
 
@@ -58,7 +76,7 @@ constexpr void keygen(Program& p) {
   p.receive_for_hash(2 * kSeedWords);  // d, z
   p.hash(G, set.round3 ? from_request() : then_byte(from_request(), set.k));
   p.copy(stored_as(Seed::z, from_request()));
-  p.copy(stored_as(Seed::rho, digest()));
+  p.store_rho(digest(), /*transposed=*/false);
   p.copy(stored_as(Seed::noise, digest()));
   pke_keygen(p);
 
@@ -75,7 +93,7 @@ constexpr void encaps(Program& p) {
   const Parameters set = p.set;
   p.receive_for_hash(2 * kSeedWords);  // rho, m
   p.receive_key(/*hashed=*/true);      // t
-  p.copy(stored_as(Seed::rho, from_request()));
+  p.store_rho(from_request(), /*transposed=*/true);
   if (set.round3) {
     p.hash(H, from_request());
   } else {
@@ -85,10 +103,11 @@ constexpr void encaps(Program& p) {
   p.hash(G, as_message(set.round3 ? digest() : seed(Seed::m)), digest());
   p.copy(stored_as(Seed::shared_key, digest()));
   p.copy(stored_as(Seed::noise, digest()));
-  pke_encrypt(p, /*checks_modulus=*/!set.round3);
+  pke_encrypt_sampling(p);
+  pke_encrypt_rows(p, /*checks_modulus=*/!set.round3);
 
   p.send(ReplySource::encoder, set.u_words(), /*also_to_hash=*/set.round3);
-  p.send(ReplySource::hash, set.v_words(), /*also_to_hash=*/set.round3);
+  p.send(source_of_c2(p.plan), set.v_words(), /*also_to_hash=*/set.round3);
   if (set.round3) {
     p.hash(H, from_encoder(set.ciphertext_words()));
     p.hash(J, seed(Seed::shared_key), digest());
@@ -97,45 +116,50 @@ constexpr void encaps(Program& p) {
   p.send(ReplySource::hash, kSeedWords);
 }
 
+constexpr void check_key_hash(Program& p) {
+  p.copy(to_reply(digest()));
+  p.compare(ReplySource::hash, kSeedWords, Comparison::key_hash);
+}
+
 // Algorithm 18, with the hash check of section 7.3. Both keys are always computed.
 constexpr void decaps(Program& p) {
   const Parameters set = p.set;
-  p.receive_for_hash(kSeedWords);                            // rho
-  p.receive_for_hash(kSeedWords, /*compared=*/!set.round3);  // H(ek)
-  p.receive_for_hash(kSeedWords);                            // z
+  // H(ek) is checked while the sponge has nothing else to do: as the message is decrypted, or, if
+  // the matrix does not need it and c2 is not waiting, after the noise.
+  const bool checks_late = !set.round3 && !v_is_first(p.plan);
+  const bool checks_early = !set.round3 && !checks_late;
+
+  p.receive_for_hash(3 * kSeedWords);  // rho, H(ek), z
   p.receive_ciphertext();
   p.receive_key(/*hashed=*/false);        // s
   p.receive_key(/*hashed=*/!set.round3);  // t
-  p.copy(stored_as(Seed::rho, from_request()));
-  p.copy(stored_as(Seed::key_hash, from_request()));
+  p.store_rho(from_request(), /*transposed=*/true);
+  p.copy(stored_as(Seed::key_hash, set.round3 ? from_request() : set_aside(from_request())));
   pke_decrypt(p);
 
-  // These hashes run while the message is being decrypted.
   if (set.round3) {
     p.copy(stored_as(Seed::z, from_request()));
     p.hash(H, from_request(set.ciphertext_words()));
   } else {
     p.hash(J, from_request(kSeedWords + set.ciphertext_words()));
-    p.hash(H, from_request(set.vector_words()), seed(Seed::rho));
   }
+  if (checks_early) p.hash(H, from_request(set.vector_words()), seed(Seed::rho));
   p.hash(G, as_message(from_encoder(kSeedWords)), seed(Seed::key_hash));
-  if (set.round3) {
-    p.copy(stored_as(Seed::ciphertext_hash, digest()));
-  } else {
-    p.copy(as_rejection_key(digest()));
-    p.copy(to_reply(digest()));
-    p.compare(ReplySource::hash, kSeedWords, Comparison::key_hash);
-  }
+  p.copy(set.round3 ? stored_as(Seed::ciphertext_hash, digest()) : set_aside(digest()));
+  if (checks_early) check_key_hash(p);
   p.copy(stored_as(Seed::shared_key, digest()));
   p.copy(stored_as(Seed::noise, digest()));
-  pke_encrypt(p, /*checks_modulus=*/false);
+  pke_encrypt_sampling(p);
+  if (checks_late) p.hash(H, from_request(set.vector_words()), seed(Seed::rho));
+  pke_encrypt_rows(p, /*checks_modulus=*/false);
 
   p.compare(ReplySource::encoder, set.u_words(), Comparison::ciphertext);
-  p.compare(ReplySource::hash, set.v_words(), Comparison::ciphertext);
+  p.compare(source_of_c2(p.plan), set.v_words(), Comparison::ciphertext);
+  if (checks_late) check_key_hash(p);
   if (set.round3) {
     p.hash(J, seed(Seed::z), seed(Seed::ciphertext_hash));
     p.hash(J, seed(Seed::shared_key), seed(Seed::ciphertext_hash));
-    p.copy(as_rejection_key(digest()));
+    p.copy(set_aside(digest()));
   }
   p.copy(to_reply(set.round3 ? digest() : seed(Seed::shared_key)));
   p.send(ReplySource::chosen_key, kSeedWords);
@@ -147,8 +171,9 @@ constexpr void skip(Program& p) {
   p.send(ReplySource::properties, 0);
 }
 
-constexpr Program program_for(Operation operation, Scheme scheme) {
+constexpr Program program_for(Plan plan, Operation operation, Scheme scheme) {
   Program p{};
+  p.plan = plan;
   p.set = parameters(scheme);
   if (operation == Operation::keygen) {
     keygen(p);

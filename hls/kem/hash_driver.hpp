@@ -1,4 +1,4 @@
-// Around the sponge: keeps the seeds, assembles each message, and sends each output on its way.
+// Keeps the seeds, and assembles each message for the sponge.
 #pragma once
 #include "../kernels/cursor.hpp"
 #include "steps.hpp"
@@ -9,7 +9,7 @@ template <class Config>
 void hash_driver(hls::stream<HashStep>& steps, hls::stream<Word>& request,
                  hls::stream<Word>& encoded, hls::stream<Word>& digests,
                  hls::stream<Chunk>& to_sponge, hls::stream<Word>& to_reply,
-                 hls::stream<Word>& to_rejection, hls::stream<Word>& to_message) {
+                 hls::stream<Word>& to_aside, hls::stream<Word>& to_message) {
 #pragma HLS inline off
 #pragma HLS pipeline II=1 style=flp
   static Cursor<HashStep, 1, kJobWords / 2> cursor;
@@ -38,23 +38,11 @@ void hash_driver(hls::stream<HashStep>& steps, hls::stream<Word>& request,
     }
     if (step.stores) seeds[at] = word;
     if (step.to_reply) to_reply.write(word);
-    if (step.to_rejection) to_rejection.write(word);
+    if (step.to_aside) to_aside.write(word);
     if (step.to_message) to_message.write(word);
   }
   if (step.absorbs) to_sponge.write({word, step.job, is_suffix, step.suffix_bytes});
   cursor.advance();
-}
-
-template <class Config>
-void steer(hls::stream<Squeezed>& in, hls::stream<Word>& digests, hls::stream<Word>& noise,
-           hls::stream<Squeezed>& matrix) {
-#pragma HLS inline off
-#pragma HLS pipeline II=1 style=flp
-  const Squeezed word = in.read();
-  const auto output = static_cast<HashOutput>(word.tag);
-  if (output == HashOutput::digest) digests.write(word.data);
-  if (output == HashOutput::noise) noise.write(word.data);
-  if (output == HashOutput::matrix) matrix.write(word);
 }
 
 }  // namespace kem

@@ -1,86 +1,119 @@
-// Turns the step that samples the matrix into one XOF job for each entry (FIPS 203 Algorithm 13,
-// lines 3 to 7). Other steps pass through.
+// Turns the message for the matrix into one XOF job for each entry (FIPS 203 Algorithm 13, lines 3
+// to 7). Other messages pass through.
 //
 // Two entries are in flight, so the sponge never waits for the sampler's report. When an entry
 // falls short, the sampler ignores the one behind it. The walker then replays the short entry to
-// restore the sponge's state, resumes it a block at a time for as long as it takes, and goes on
-// from there. How long that is depends on rho alone, which is public.
+// restore the sponge's state, resumes it a block at a time for as long as it takes, and asks for
+// the other again. How long that is depends on rho alone, which is public.
 #pragma once
-#include "steps.hpp"
+#include "program.hpp"
 
 namespace kem {
 
 struct MatrixEntry {
   UpTo<kMaxK> row;
   UpTo<kMaxK - 1> column;
+};
 
-  MatrixEntry next(unsigned k) const {
+// Which job to send next. Of every WALKERS entries, counted across matrices, this one takes TURN.
+template <int TURN, int WALKERS>
+struct Walk {
+  enum class Phase : uint8_t { load, decide, send, resume, listen };
+  Phase phase;
+  UpTo<kMaxK - 1> last_index;
+  bool transposed;
+  UpTo<WALKERS - 1> turn;
+  MatrixEntry unasked;
+  MatrixEntry older;  // of those in flight
+  MatrixEntry newer;
+  ap_uint<2> in_flight;
+  bool resuming;
+
+  void start(Word suffix) {
 #pragma HLS inline
-    if (column.to_uint() + 1 == k) return {row + 1, 0};
-    return {row, column + 1};
+    last_index = suffix;
+    transposed = (suffix & matrix_suffix(1, true)) != 0;
+    unasked = {0, 0};
+    phase = Phase::decide;
+  }
+
+  void decide() {
+#pragma HLS inline
+    const MatrixEntry entry = unasked;
+    if (entry.row > last_index || in_flight == 2) {
+      phase = in_flight == 0 ? Phase::load : Phase::listen;
+      return;
+    }
+    if (turn == TURN) {
+      if (in_flight == 0) older = entry;
+      newer = entry;
+      ++in_flight;
+      phase = Phase::send;
+    }
+    turn = turn == WALKERS - 1 ? 0 : turn.to_uint() + 1;
+    unasked = entry.column == last_index ? MatrixEntry{entry.row + 1, 0}
+                                         : MatrixEntry{entry.row, entry.column + 1};
+  }
+
+  void hear(bool completed) {
+#pragma HLS inline
+    if (completed) {
+      phase = resuming && in_flight == 2 ? Phase::send : Phase::decide;
+      older = newer;
+      --in_flight;
+    } else {
+      phase = resuming ? Phase::resume : Phase::send;
+    }
+    resuming = !completed;
+  }
+
+  // The bytes after rho.
+  unsigned indices() const {
+#pragma HLS inline
+    const MatrixEntry entry = resuming ? older : newer;
+    const unsigned i = entry.row.to_uint() % kMaxK;
+    const unsigned j = entry.column;
+    return transposed ? i | j << 8 : j | i << 8;
   }
 };
 
-template <class Config>
-void matrix_walker(hls::stream<HashStep>& in, hls::stream<bool>& completed,
-                   hls::stream<HashStep>& out) {
+template <class Config, int TURN, int WALKERS>
+void matrix_walker(hls::stream<Chunk>& in, hls::stream<bool>& completed, hls::stream<Chunk>& out) {
 #pragma HLS inline off
 #pragma HLS pipeline II=1 style=flp
-  enum class Phase : uint8_t { load, decide, listen, replay, resume };
-  static Phase phase = Phase::load;
-  static HashStep step;
-  static MatrixEntry unasked;
-  static MatrixEntry oldest;  // of those in flight
-  static ap_uint<2> in_flight = 0;
-  static bool resuming = false;
-#pragma HLS reset variable=phase
-#pragma HLS reset variable=in_flight
-#pragma HLS reset variable=resuming
+  using Phase = typename Walk<TURN, WALKERS>::Phase;
+  static Walk<TURN, WALKERS> walk;
+  static Word rho[kSeedWords];
+  static UpTo<kSeedWords> word = 0;
+#pragma HLS array_partition variable=rho type=complete
+#pragma HLS reset variable=walk
+#pragma HLS reset variable=word
 
-  const Phase now = phase;
-  const unsigned k = step.matrix_k;
-  const MatrixEntry entry = now == Phase::replay ? oldest : unasked;
-  const bool passes = now == Phase::decide && k == 0;
-  const bool asks = now == Phase::decide && unasked.row != k && in_flight != 2;
-
-  HashStep job = step;
-  if (k != 0) {
-    const unsigned i = entry.row;
-    const unsigned j = entry.column;
-    job.suffix = step.transposed ? i | j << 8 : j | i << 8;
-  }
-  if (now == Phase::resume) {
-    job.count = 1;
-    job.job.resume = true;
-    job.job.output_words = kMaxRate;
-  }
-  if (passes || asks || now == Phase::replay || now == Phase::resume) out.write(job);
+  const Phase now = walk.phase;
+  const unsigned at = word;
+  const bool resumes = now == Phase::resume;
+  const bool ends = resumes || at == kSeedWords;
+  const HashJob job{XOF.hash, resumes ? uint8_t{kMaxRate} : XOF.output_words, resumes, XOF.tag};
+  Chunk chunk{ends ? Word(walk.indices()) : rho[at % kSeedWords], job, ends, 2};
+  bool sends = now == Phase::send || resumes;
+  bool counts = now == Phase::send;
 
   if (now == Phase::load) {
-    step = in.read();
-    unasked = {0, 0};
-    oldest = {0, 0};
-    phase = Phase::decide;
-  } else if (asks) {
-    unasked = entry.next(k);
-    ++in_flight;
+    const Chunk given = in.read();
+    counts = Config::sponges > 1 || given.job.tag == XOF.tag;
+    sends = !counts;
+    if (Config::sponges == 1) chunk = given;
+    if (counts && !ends) rho[at % kSeedWords] = given.data;
+    if (ends) walk.start(given.data);
   } else if (now == Phase::decide) {
-    phase = in_flight == 0 ? Phase::load : Phase::listen;
-  } else if (now == Phase::replay) {
-    unasked = entry.next(k);
-    in_flight = 1;
-    resuming = true;
-    phase = Phase::resume;
-  } else if (now == Phase::resume) {
-    phase = Phase::listen;
-  } else if (completed.read()) {
-    oldest = oldest.next(k);
-    --in_flight;
-    resuming = false;
-    phase = Phase::decide;
-  } else {
-    phase = resuming ? Phase::resume : Phase::replay;
+    walk.decide();
+  } else if (now == Phase::listen) {
+    walk.hear(completed.read());
+  } else if (ends) {
+    walk.phase = resumes ? Phase::listen : walk.resuming ? Phase::resume : Phase::decide;
   }
+  if (sends) out.write(chunk);
+  if (counts) word = ends ? 0 : at + 1;
 }
 
 }  // namespace kem

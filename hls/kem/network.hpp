@@ -1,14 +1,14 @@
 // The core: one flat network of tasks. docs/architecture.md has the block diagram.
 //
-//   request -> ingest -> hash_driver -> sponge -> steer -> sample_ntt -> operand --------+
-//                 |                                  |                                   v
-//                 +----> decoder -> feed <-- cbd <---+       feed -> ntt -> ntt_fork -> mac
+//   request -> ingest -> hash_driver -> Hashing -> operand -----------------------------+
+//                 |                        |                                            v
+//                 +----> decoder -> feed <-+- noise_sampler      feed -> NTT -> Multiplier
 //
-//   mac -> product_fork -> inverse_ntt -> adder -> encoder -> reply -> the host, or hash_driver
+//   Multiplier -> product_fork -> inverse NTT -> adder -> encoder -> reply -> host, or hash_driver
 #pragma once
-#include "../kernels/ntt.hpp"
+#include "arithmetic.hpp"
 #include "hash_driver.hpp"
-#include "matrix_walker.hpp"
+#include "hashing.hpp"
 #include "reply.hpp"
 #include "routing.hpp"
 #include "sequencer.hpp"
@@ -21,13 +21,12 @@ void network(hls::stream<Word>& request, hls::stream<Word>& response) {
   using Ring = typename Config::Ring;
   using Route = Routing<Config>;
   constexpr int L = Config::lanes;
-  struct AfterNtt;
   struct AfterMac;
 
   // Steps. Each queue holds a whole job's.
   hls_thread_local hls::stream<Job> jobs;
   hls_thread_local hls::stream<IngestStep> ingest_steps;
-  hls_thread_local hls::stream<HashStep> walker_steps;
+  hls_thread_local hls::stream<HashStep> hash_steps;
   hls_thread_local hls::stream<CbdStep> cbd_steps;
   hls_thread_local hls::stream<CodecStep> decoder_steps;
   hls_thread_local hls::stream<FeedStep> feed_steps;
@@ -38,10 +37,9 @@ void network(hls::stream<Word>& request, hls::stream<Word>& response) {
   hls_thread_local hls::stream<AddStep> adder_steps;
   hls_thread_local hls::stream<CodecStep> encoder_steps;
   hls_thread_local hls::stream<ReplyStep> reply_steps;
-  hls_thread_local hls::stream<HashStep> hash_steps;
 #pragma HLS stream variable=jobs depth=1
 #pragma HLS stream variable=ingest_steps depth=kMaxSteps
-#pragma HLS stream variable=walker_steps depth=kMaxSteps
+#pragma HLS stream variable=hash_steps depth=kMaxSteps
 #pragma HLS stream variable=cbd_steps depth=kMaxSteps
 #pragma HLS stream variable=decoder_steps depth=kMaxSteps
 #pragma HLS stream variable=feed_steps depth=kMaxSteps
@@ -52,7 +50,6 @@ void network(hls::stream<Word>& request, hls::stream<Word>& response) {
 #pragma HLS stream variable=adder_steps depth=kMaxSteps
 #pragma HLS stream variable=encoder_steps depth=kMaxSteps
 #pragma HLS stream variable=reply_steps depth=kMaxSteps
-#pragma HLS stream variable=hash_steps depth=1
 
   // Words that wait long. Each queue holds a whole job's, so its writer never waits for that job.
   hls_thread_local hls::stream<Word> request_to_hash;
@@ -60,53 +57,47 @@ void network(hls::stream<Word>& request, hls::stream<Word>& response) {
   hls_thread_local hls::stream<Word> ciphertext;
   hls_thread_local hls::stream<Word> to_compare;
   hls_thread_local hls::stream<Word> encoded_to_hash;
-  hls_thread_local hls::stream<Word> prf_words;
 #pragma HLS stream variable=request_to_hash depth=kJobWords
 #pragma HLS stream variable=key depth=kJobWords
 #pragma HLS stream variable=ciphertext depth=kJobWords
 #pragma HLS stream variable=to_compare depth=kJobWords
 #pragma HLS stream variable=encoded_to_hash depth=kJobWords
-#pragma HLS stream variable=prf_words depth=kJobWords
 #pragma HLS bind_storage variable=request_to_hash type=fifo impl=bram
 #pragma HLS bind_storage variable=key type=fifo impl=bram
 #pragma HLS bind_storage variable=ciphertext type=fifo impl=bram
 #pragma HLS bind_storage variable=to_compare type=fifo impl=bram
 #pragma HLS bind_storage variable=encoded_to_hash type=fifo impl=bram
-#pragma HLS bind_storage variable=prf_words type=fifo impl=bram
 
   // Seeds and digests, which wait here whole. hash_to_reply also keeps c2 until c1 has left.
   hls_thread_local hls::stream<Word> digests;
   hls_thread_local hls::stream<Word> message;
-  hls_thread_local hls::stream<Word> rejection_key;
+  hls_thread_local hls::stream<Word> aside;
   hls_thread_local hls::stream<Word> hash_to_reply;
 #pragma HLS stream variable=digests depth=(4 * kSeedWords)
 #pragma HLS stream variable=message depth=kSeedWords
-#pragma HLS stream variable=rejection_key depth=kSeedWords
+#pragma HLS stream variable=aside depth=(4 * kSeedWords)
 #pragma HLS stream variable=hash_to_reply depth=(8 * kSeedWords)
 #pragma HLS bind_storage variable=digests type=fifo impl=lutram
 #pragma HLS bind_storage variable=message type=fifo impl=lutram
-#pragma HLS bind_storage variable=rejection_key type=fifo impl=lutram
+#pragma HLS bind_storage variable=aside type=fifo impl=lutram
 #pragma HLS bind_storage variable=hash_to_reply type=fifo impl=lutram
 
-  // The sponge and the samplers.
+  // Hashing and sampling. A job's noise must all be queued for the sponge to get to the matrix.
+  // With two lanes it fits half a block RAM once it is sampled, but the sponge then waits for that.
+  constexpr bool queues_samples = L == 2;
   hls_thread_local hls::stream<Chunk> chunks;
-  hls_thread_local hls::stream<Squeezed> squeezed;
-  hls_thread_local hls::stream<Squeezed> xof_words;
-  hls_thread_local hls::stream<bool> entry_completed;
-  hls_thread_local hls::stream<Beat<Ring, kSampleGroup>> matrix;
+  hls_thread_local hls::stream<Word> prf_words;
   hls_thread_local hls::stream<Noise<Etas, L>> noise;
+  hls_thread_local hls::stream<Beat<Ring, Config::sample_lanes>> matrix;
 #pragma HLS stream variable=chunks depth=2
-#pragma HLS stream variable=squeezed depth=2
-#pragma HLS stream variable=xof_words depth=2
-#pragma HLS stream variable=entry_completed depth=2
-#pragma HLS stream variable=matrix depth=(Ring::n / kSampleGroup)
-#pragma HLS stream variable=noise depth=2
+#pragma HLS stream variable=prf_words depth=(queues_samples ? 2 : kJobWords)
+#pragma HLS stream variable=noise depth=(queues_samples ? 2 * kMaxK * Ring::n / L : 2)
+#pragma HLS stream variable=matrix depth=32
 #pragma HLS bind_storage variable=matrix type=fifo impl=lutram
 
   // Polynomials.
   hls_thread_local hls::stream<Beat<Ring, L>> decoded;
   hls_thread_local hls::stream<Beat<Ring, L>> ntt_in;
-  hls_thread_local hls::stream<Beat<Ring, L>> ntt_out;
   hls_thread_local hls::stream<Beat<Ring, L>> vector;
   hls_thread_local hls::stream<Beat<Ring, L>> rows;
   hls_thread_local hls::stream<Beat<Ring, L>> transformed_addends;
@@ -119,11 +110,10 @@ void network(hls::stream<Word>& request, hls::stream<Word>& response) {
   hls_thread_local hls::stream<bool> modulus_failed;
 #pragma HLS stream variable=decoded depth=2
 #pragma HLS stream variable=ntt_in depth=2
-#pragma HLS stream variable=ntt_out depth=2
 #pragma HLS stream variable=vector depth=2
 #pragma HLS stream variable=rows depth=2
 #pragma HLS stream variable=transformed_addends depth=2
-#pragma HLS stream variable=addends depth=2
+#pragma HLS stream variable=addends depth=(plan_of<Config>().queues_rows ? (kMaxK + 1) * Ring::n / L : 2)
 #pragma HLS stream variable=plain_products depth=2
 #pragma HLS stream variable=intt_in depth=2
 #pragma HLS stream variable=intt_out depth=2
@@ -138,44 +128,28 @@ void network(hls::stream<Word>& request, hls::stream<Word>& response) {
 
   hls_thread_local hls::task ingester(ingest<Config>, ingest_steps, request, jobs, request_to_hash,
                                       key, ciphertext, to_compare);
-  hls_thread_local hls::task player(sequencer<Config>, jobs, ingest_steps, walker_steps, cbd_steps,
+  hls_thread_local hls::task player(sequencer<Config>, jobs, ingest_steps, hash_steps, cbd_steps,
                                     decoder_steps, feed_steps, ntt_fork_steps, operand_steps,
                                     mac_steps, product_fork_steps, adder_steps, encoder_steps,
                                     reply_steps);
 
-  hls_thread_local hls::task walker(matrix_walker<Config>, walker_steps, entry_completed,
-                                    hash_steps);
-  hls_thread_local hls::task driver(hash_driver<Config>, hash_steps, request_to_hash,
-                                    encoded_to_hash, digests, chunks, hash_to_reply, rejection_key,
-                                    message);
-  hls_thread_local hls::task hasher(sponge<Config>, chunks, squeezed);
-  hls_thread_local hls::task steerer(steer<Config>, squeezed, digests, prf_words, xof_words);
-  hls_thread_local hls::task matrix_sampler(sample_ntt<Ring, Config>, xof_words, entry_completed,
-                                            matrix);
-  hls_thread_local hls::task noise_sampler(sample_cbd<Ring, L, Etas, Config>, cbd_steps, prf_words,
-                                           noise);
+  hls_thread_local hls::task driver(hash_driver<Config>, hash_steps, request_to_hash, encoded_to_hash, digests, chunks, hash_to_reply, aside, message);
+  Hashing<Config>::connect(chunks, digests, prf_words, matrix);
+  hls_thread_local hls::task noise_sampler(sample_cbd<Ring, L, Etas, Config>, cbd_steps, prf_words, noise);
 
-  hls_thread_local hls::task decoder(decode<Ring, L, CiphertextWidths, Config>, decoder_steps,
-                                     ciphertext, decoded);
-  hls_thread_local hls::task feed(Route::feed, feed_steps, noise, message, decoded, ntt_in,
-                                  addends);
-  ntt<Ring, L, Config>(ntt_in, ntt_out);
-  hls_thread_local hls::task ntt_fork(Route::template fork<AfterNtt>, ntt_fork_steps, ntt_out,
-                                      vector, transformed_addends);
-  hls_thread_local hls::task operand(Route::operand, operand_steps, matrix, key, rows,
-                                     modulus_failed);
-  hls_thread_local hls::task mac(multiply_accumulate<Ring, L, kMaxK, Config>, mac_steps, vector,
-                                 rows, products);
-  hls_thread_local hls::task product_fork(Route::template fork<AfterMac>, product_fork_steps,
-                                          products, plain_products, intt_in);
-  inverse_ntt<Ring, L, Config>(intt_in, intt_out);
+  hls_thread_local hls::task decoder(decode<Ring, L, CiphertextWidths, Config>, decoder_steps, ciphertext, decoded);
+  hls_thread_local hls::task feed(Route::feed, feed_steps, noise, message, decoded, ntt_in, addends);
+  Transforms<Config>::connect(ntt_fork_steps, ntt_in, vector, transformed_addends, intt_in, intt_out);
+  hls_thread_local hls::task operand(Route::operand, operand_steps, matrix, key, rows, modulus_failed);
+  Multiplier<Config>::connect(mac_steps, vector, rows, products);
+  hls_thread_local hls::task product_fork(Route::template fork<AfterMac>, product_fork_steps, products, plain_products, intt_in);
   hls_thread_local hls::task adder(Route::add, adder_steps, transformed_addends, plain_products,
                                    addends, intt_out, sums);
   hls_thread_local hls::task encoder(encode<Ring, L, EncodedWidths, Config>, encoder_steps, sums,
                                      encoded);
 
   hls_thread_local hls::task replier(reply<Config>, reply_steps, encoded, hash_to_reply,
-                                     rejection_key, to_compare, modulus_failed, encoded_to_hash,
+                                     aside, to_compare, modulus_failed, encoded_to_hash,
                                      response);
 }
 

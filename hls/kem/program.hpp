@@ -46,8 +46,8 @@ constexpr HashStep to_reply(HashStep step) {
   step.to_reply = true;
   return step;
 }
-constexpr HashStep as_rejection_key(HashStep step) {
-  step.to_rejection = true;
+constexpr HashStep set_aside(HashStep step) {
+  step.to_aside = true;
   return step;
 }
 
@@ -80,7 +80,20 @@ constexpr FeedStep plus_message(FeedStep polynomial) {
   return polynomial;
 }
 
+// What a build's hardware changes in the programs.
+struct Plan {
+  bool has_matrix_sponges;
+  bool queues_rows;  // a whole job's, in front of the multiplier
+  bool shares_transform;
+};
+
+template <class Config>
+constexpr Plan plan_of() {
+  return {Config::sponges > 1, Config::mac_lanes > Config::lanes, Config::shares_transform};
+}
+
 struct Program {
+  Plan plan;
   Parameters set;
   Column<IngestStep> ingest;
   Column<HashStep> hash_driver;
@@ -98,8 +111,8 @@ struct Program {
 
   // ---- The request, in its order.
 
-  constexpr void receive_for_hash(int words, bool compared = false) {
-    ingest.add({count(words), true, false, false, compared, false});
+  constexpr void receive_for_hash(int words) {
+    ingest.add({count(words), true, false, false, false, false});
   }
   constexpr void receive_key(bool hashed) {
     ingest.add({count(set.vector_words()), hashed, true, false, false, false});
@@ -133,12 +146,15 @@ struct Program {
     decoder.add({1, static_cast<uint8_t>(d)});
     return {1, false, false, false};
   }
+
+  // With sponges of its own, the matrix starts as soon as rho is known. Otherwise it waits its turn.
+  constexpr void store_rho(HashStep rho, bool transposed) {
+    rho = stored_as(Seed::rho, rho);
+    if (plan.has_matrix_sponges) return expand(rho, transposed);
+    copy(rho);
+  }
   constexpr void sample_matrix(bool transposed) {
-    HashStep rho = seed(Seed::rho);
-    rho.suffix_bytes = 2;
-    rho.matrix_k = set.k;
-    rho.transposed = transposed;
-    hash(XOF, rho);
+    if (!plan.has_matrix_sponges) expand(seed(Seed::rho), transposed);
   }
 
   // The vector that rows are multiplied by.
@@ -159,6 +175,7 @@ struct Program {
   // ByteEncode_d(Compress_d(the next addend + term)), where the term is made of the next product.
   constexpr void encode_sum(int d, Term term) {
     if (term != Term::none) product_fork.add({1, term == Term::product, term != Term::product});
+    if (term >= Term::inverse_ntt && plan.shares_transform) ntt_fork.add({1, false, false});
     adder.add({1, term});
     encoder.add({1, static_cast<uint8_t>(d)});
   }
@@ -189,6 +206,10 @@ struct Program {
     words.absorbs = true;
     words.job = function;
     hash_driver.add(words);
+  }
+  constexpr void expand(HashStep rho, bool transposed) {
+    rho.suffix = matrix_suffix(set.k, transposed);
+    hash(XOF, rho);
   }
   constexpr void multiply(bool is_key, bool checks_modulus) {
     const auto k = static_cast<uint8_t>(set.k);

@@ -14,7 +14,7 @@ struct Properties {
   constexpr Properties()
       : words{property_word(Property::format_version, kFormatVersion),
               property_word(Property::schemes, scheme_mask()),
-              property_word(Property::lanes, Config::lanes), property_word(Property::sponges, 1)} {}
+              property_word(Property::lanes, Config::lanes), property_word(Property::sponges, Config::sponges)} {}
 
   static constexpr uint64_t scheme_mask() {
     uint64_t mask = 0;
@@ -39,7 +39,7 @@ struct Findings {
 
 template <class Config>
 void reply(hls::stream<ReplyStep>& steps, hls::stream<Word>& from_encoder,
-           hls::stream<Word>& from_hash, hls::stream<Word>& rejection_key,
+           hls::stream<Word>& from_hash, hls::stream<Word>& aside,
            hls::stream<Word>& to_compare, hls::stream<bool>& modulus_failed,
            hls::stream<Word>& to_hash, hls::stream<Word>& out) {
 #pragma HLS inline off
@@ -61,11 +61,11 @@ void reply(hls::stream<ReplyStep>& steps, hls::stream<Word>& from_encoder,
   if (step.source == ReplySource::hash || chooses) word = from_hash.read();
   if (step.to_hash) to_hash.write(word);
 
-  Word sent = word;
-  if (chooses) {
-    const Word rejection = rejection_key.read();
-    sent = found.mismatch ? rejection : word;
-  }
+  Word other = 0;
+  if (chooses || step.comparison == Comparison::key_hash) other = aside.read();
+  if (step.comparison == Comparison::ciphertext) other = to_compare.read();
+
+  Word sent = chooses && found.mismatch ? other : word;
   if (step.source == ReplySource::properties && cursor.turn < Properties<Config>::kCount) {
     sent = properties.words[cursor.turn];
   }
@@ -75,7 +75,7 @@ void reply(hls::stream<ReplyStep>& steps, hls::stream<Word>& from_encoder,
 
   Findings next = found;
   if (step.comparison != Comparison::none) {
-    const bool differs = to_compare.read() != word;
+    const bool differs = other != word;
     next.bad_key_hash |= differs && step.comparison == Comparison::key_hash;
     next.mismatch |= differs;
   }

@@ -61,14 +61,14 @@ struct Routing {
 
   // A key's bytes are decoded here (ByteDecode_12), which is also where the modulus check is free.
   static void operand(hls::stream<OperandStep>& steps,
-                      hls::stream<Beat<Ring, kSampleGroup>>& matrix, hls::stream<Word>& key,
+                      hls::stream<Beat<Ring, Config::sample_lanes>>& matrix, hls::stream<Word>& key,
                       Beats& out, hls::stream<bool>& modulus_failed) {
 #pragma HLS inline off
 #pragma HLS pipeline II=1 style=flp
     constexpr int unit = gcd(L * Ring::bits, kWordBits);
     constexpr int units = L * Ring::bits / unit;
     static Cursor<OperandStep, kBeats, kMaxK> cursor;
-    static Slicer<Coeff<Ring>, kSampleGroup, L> matrix_reader;
+    static Slicer<Coeff<Ring>, Config::sample_lanes, L> matrix_reader;
     static BitReader<unit, units> key_reader;
     static bool unreduced_so_far = false;
 #pragma HLS reset variable=cursor

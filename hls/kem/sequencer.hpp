@@ -9,7 +9,7 @@
 namespace kem {
 
 // One worker's steps in every program.
-template <class Step, Column<Step> Program::* COLUMN>
+template <class Config, class Step, Column<Step> Program::* COLUMN>
 struct StepRom {
   Step steps[kPrograms * kMaxSteps];
   constexpr StepRom() : steps{} {
@@ -17,7 +17,7 @@ struct StepRom {
       const auto operation = static_cast<Operation>(number / kSchemeCodes);
       // A code that is no scheme never runs. Repeating its neighbour makes the ROM smaller.
       const int code = number % kSchemeCodes + (is_scheme(number % kSchemeCodes) ? 0 : 1);
-      const Program program = program_for(operation, static_cast<Scheme>(code));
+      const Program program = program_for(plan_of<Config>(), operation, static_cast<Scheme>(code));
       for (int row = 0; row < (program.*COLUMN).size; ++row) {
         steps[number * kMaxSteps + row] = (program.*COLUMN).steps[row];
       }
@@ -27,10 +27,10 @@ struct StepRom {
 
 using StepAddress = UpTo<kPrograms * kMaxSteps - 1>;
 
-template <class Step, Column<Step> Program::* COLUMN>
+template <class Config, class Step, Column<Step> Program::* COLUMN>
 Step fetch(StepAddress address) {
 #pragma HLS inline
-  static constexpr StepRom<Step, COLUMN> rom{};
+  static constexpr StepRom<Config, Step, COLUMN> rom{};
   return rom.steps[address];
 }
 
@@ -66,24 +66,24 @@ void sequencer(hls::stream<Job>& jobs, hls::stream<IngestStep>& ingest,
   }
 
   const StepAddress at = (program, row);
-  IngestStep ingest_step = fetch<IngestStep, &Program::ingest>(at);
-  ReplyStep reply_step = fetch<ReplyStep, &Program::reply>(at);
+  IngestStep ingest_step = fetch<Config, IngestStep, &Program::ingest>(at);
+  ReplyStep reply_step = fetch<Config, ReplyStep, &Program::reply>(at);
   reply_step.header_status = job.status;
   if (program < kSchemeCodes && row == 0) {  // `skip`
     ingest_step.count = job.header.request_words;
     reply_step.count = job.header.reply_words;
   }
   issue(ingest, ingest_step);
-  issue(hash_driver, fetch<HashStep, &Program::hash_driver>(at));
-  issue(cbd, fetch<CbdStep, &Program::cbd>(at));
-  issue(decoder, fetch<CodecStep, &Program::decoder>(at));
-  issue(feed, fetch<FeedStep, &Program::feed>(at));
-  issue(ntt_fork, fetch<ForkStep, &Program::ntt_fork>(at));
-  issue(operand, fetch<OperandStep, &Program::operand>(at));
-  issue(mac, fetch<MacStep, &Program::mac>(at));
-  issue(product_fork, fetch<ForkStep, &Program::product_fork>(at));
-  issue(adder, fetch<AddStep, &Program::adder>(at));
-  issue(encoder, fetch<CodecStep, &Program::encoder>(at));
+  issue(hash_driver, fetch<Config, HashStep, &Program::hash_driver>(at));
+  issue(cbd, fetch<Config, CbdStep, &Program::cbd>(at));
+  issue(decoder, fetch<Config, CodecStep, &Program::decoder>(at));
+  issue(feed, fetch<Config, FeedStep, &Program::feed>(at));
+  issue(ntt_fork, fetch<Config, ForkStep, &Program::ntt_fork>(at));
+  issue(operand, fetch<Config, OperandStep, &Program::operand>(at));
+  issue(mac, fetch<Config, MacStep, &Program::mac>(at));
+  issue(product_fork, fetch<Config, ForkStep, &Program::product_fork>(at));
+  issue(adder, fetch<Config, AddStep, &Program::adder>(at));
+  issue(encoder, fetch<Config, CodecStep, &Program::encoder>(at));
   issue(reply, reply_step);
 
   busy = row != kMaxSteps - 1;

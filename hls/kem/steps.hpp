@@ -36,7 +36,7 @@ struct HashStep {
   Seed seed;  // to load or to store
   bool stores;
   bool to_reply;
-  bool to_rejection;
+  bool to_aside;  // for the reply worker to compare, or to send instead
   bool to_message;
 
   bool absorbs;
@@ -44,10 +44,10 @@ struct HashStep {
   bool ends_message;  // with up to two bytes of suffix
   uint16_t suffix;
   uint8_t suffix_bytes;
-
-  uint8_t matrix_k;  // if not zero, the step is repeated for every entry of the matrix
-  bool transposed;
 };
+
+// Stands after rho in a message for the matrix, where each entry then puts its indices.
+constexpr uint16_t matrix_suffix(int k, bool transposed) { return (k - 1) | (transposed ? 4 : 0); }
 
 // Brings a noise or ciphertext polynomial to the NTT or to the adder.
 struct FeedStep {
@@ -57,7 +57,8 @@ struct FeedStep {
   bool to_ntt;
 };
 
-// Copies a polynomial to either or both of two streams.
+// Copies a polynomial to either or both of two streams. After a shared transform, a step with
+// neither stands for an inverse NTT.
 struct ForkStep {
   uint8_t count;
   bool to_first;
@@ -87,14 +88,18 @@ enum class ReplySource : uint8_t {
   properties,
   status,
 };
-enum class Comparison : uint8_t { none, key_hash, ciphertext };
+enum class Comparison : uint8_t {
+  none,
+  key_hash,    // with the words set aside
+  ciphertext,  // with the request's
+};
 
 struct ReplyStep {
   uint16_t count;
   ReplySource source;
   bool to_host;
   bool to_hash;
-  Comparison comparison;  // with the request's words
+  Comparison comparison;
   Status header_status;
 };
 

@@ -29,12 +29,22 @@ struct BitReader {
   // A group that is wider than a word may need two calls, and the first then returns false.
   bool read(hls::stream<Word>& in, typename Sizes::Units units, Group& group) {
 #pragma HLS inline
+    Word word = 0;
+    if (needs_word(units)) word = in.read();
+    return take(word, units, group);
+  }
+
+  // The two halves of `read`, for words that come from elsewhere.
+  bool needs_word(typename Sizes::Units units) const {
+#pragma HLS inline
+    return unread - units < 0;
+  }
+  bool take(Word word, typename Sizes::Units units, Group& group) {
+#pragma HLS inline
     const auto left = unread - units;
     const bool ready = Sizes::kFitsWord || left >= -Sizes::kWordUnits;
     const UpTo<Sizes::kHeldUnits> used = Sizes::kHeldUnits - unread;
 
-    Word word = 0;
-    if (left < 0) word = in.read();
     const auto window = (word, held);
     group = window >> used.to_uint() * UNIT;
     if (left < 0) held = window >> kWordBits;

@@ -11,15 +11,15 @@ struct Flight {
   bool valid;
 };
 
-// D words, each loaded at least D firings after it was stored.
-template <class T, int D, class Id, bool IN_RAM = (D > 4)>
+// D words, each loaded at least SOONEST firings after it was stored.
+template <class T, int D, int SOONEST, class Id, bool IN_RAM = (D > 4)>
 struct DelayLine {
   template <class Update>
   static T exchange(bool loads, UpTo<D - 1> from, bool stores, UpTo<D - 1> to, Update update) {
 #pragma HLS inline
     static T words[D];
 #pragma HLS bind_storage variable=words type=ram_s2p impl=lutram
-#pragma HLS dependence variable=words type=inter direction=RAW dependent=true distance=D
+#pragma HLS dependence variable=words type=inter direction=RAW dependent=true distance=SOONEST
 #pragma HLS reset variable=words off
     auto old = T::zero();
     if (loads) old = words[from];
@@ -29,8 +29,8 @@ struct DelayLine {
 };
 
 // A RAM's read latency does not fit in so short a line.
-template <class T, int D, class Id>
-struct DelayLine<T, D, Id, false> {
+template <class T, int D, int SOONEST, class Id>
+struct DelayLine<T, D, SOONEST, Id, false> {
   template <class Update>
   static T exchange(bool /*loads*/, UpTo<D - 1> from, bool stores, UpTo<D - 1> to, Update update) {
 #pragma HLS inline
@@ -49,16 +49,19 @@ struct DelayLine<T, D, Id, false> {
 //
 // The second half of the output, the tail, needs no input. It leaves on the next D firings
 // whether or not another block follows, so the last polynomial is never left behind.
-template <class Ring, int L, int D, class Id>
+// While it is empty, it may change between the delays D and SHORT.
+template <class Ring, int L, int D, class Id, int SHORT = D>
 struct Commutator {
-  static Flight<Ring, L> pass(const Flight<Ring, L>& in) {
+  static Flight<Ring, L> pass(const Flight<Ring, L>& in, bool is_short = false) {
 #pragma HLS inline
     static UpTo<2 * D - 1> in_time = 0;
     static UpTo<2 * D - 1> out_time = 0;
 #pragma HLS reset variable=in_time
 #pragma HLS reset variable=out_time
-    const bool late = in_time >= D;
-    const bool tail = out_time >= D;
+    const unsigned delay = is_short ? SHORT : D;
+    const unsigned words = is_short ? SHORT - 1 : D - 1;
+    const bool late = (in_time & delay) != 0;
+    const bool tail = (out_time & delay) != 0;
     const bool emits = tail || (late && in.valid);
 
     const Beat<Ring, L> fresh = in.beat;
@@ -68,7 +71,7 @@ struct Commutator {
       return kept;
     };
     Beat<Ring, L> out =
-        DelayLine<Beat<Ring, L>, D, Id>::exchange(emits, out_time, in.valid, in_time, keep);
+        DelayLine<Beat<Ring, L>, D, SHORT, Id>::exchange(emits, out_time & words, in.valid, in_time & words, keep);
     for (int i = 0; i < L / 2; ++i) {
       if (!tail) out.lane[L / 2 + i] = fresh.lane[i];
     }
@@ -81,7 +84,7 @@ struct Commutator {
 
 // The next butterflies already lie within a beat.
 template <class Ring, int L, class Id>
-struct Commutator<Ring, L, 0, Id> {
+struct Commutator<Ring, L, 0, Id, 0> {
   static Flight<Ring, L> pass(const Flight<Ring, L>& in) {
 #pragma HLS inline
     return in;

@@ -7,6 +7,7 @@ namespace keccak {
 
 constexpr int kLanes = 25;
 constexpr int kRounds = 24;
+constexpr int kNoRound = kRounds;  // an index whose constant is zero
 
 // Algorithm 2.
 struct RhoOffsets {
@@ -23,13 +24,13 @@ struct RhoOffsets {
 
 // Algorithms 5 and 6.
 struct RoundConstants {
-  uint64_t of_round[kRounds];
+  uint64_t of_round[kRounds + 1];
   constexpr RoundConstants() : of_round{} {
     constexpr unsigned polynomial = 0x171;  // x^8 + x^6 + x^5 + x^4 + 1
     unsigned lfsr = 1;
-    for (uint64_t& constant : of_round) {
+    for (int round = 0; round < kRounds; ++round) {
       for (int j = 0; j < 7; ++j) {
-        constant |= uint64_t{lfsr & 1} << ((1 << j) - 1);
+        of_round[round] |= uint64_t{lfsr & 1} << ((1 << j) - 1);
         lfsr = lfsr << 1 ^ (lfsr >> 7) * polynomial;
       }
     }
@@ -41,30 +42,47 @@ inline Word rotate_left(Word lane, int bits) {
   return lane << bits | lane >> (kWordBits - bits);
 }
 
-inline void round(const Word (&in)[kLanes], UpTo<kRounds - 1> index, Word (&out)[kLanes]) {
+// Where pi takes a lane (Algorithm 3).
+constexpr int moved_to(int lane) { return lane / 5 + 5 * ((2 * (lane % 5) + 3 * (lane / 5)) % 5); }
+
+// A round in two parts, with the registers between them: the lanes, and what theta adds to each
+// column. Just enough lanes are held with theta already added that a bit of chi has five inputs,
+// and fits half a LUT6. In the first ABSORBING lanes, one of the five is the message's.
+template <int ABSORBING>
+struct Round {
+  static constexpr bool is_held_with_theta(int lane) {
+    const int x = moved_to(lane) % 5;
+    const int absorbing_in_row = ABSORBING - moved_to(lane) / 5 * 5;
+    return x == 2 || x == 4 || (x == 1 && absorbing_in_row > 0) || (x == 3 && absorbing_in_row > 2);
+  }
+
+  static void begin(const Word (&in)[kLanes], Word (&held)[kLanes], Word (&theta)[5]) {
 #pragma HLS inline
-  static constexpr RhoOffsets rho{};
-  static constexpr RoundConstants iota{};
-
-  Word parity[5];
-  for (int x = 0; x < 5; ++x) parity[x] = in[x] ^ in[x + 5] ^ in[x + 10] ^ in[x + 15] ^ in[x + 20];
-
-  Word moved[kLanes];  // after theta, rho and pi
-  for (int x = 0; x < 5; ++x) {
-    const Word theta = parity[(x + 4) % 5] ^ rotate_left(parity[(x + 1) % 5], 1);
-    for (int y = 0; y < 5; ++y) {
-      const int from = x + 5 * y;
-      moved[y + 5 * ((2 * x + 3 * y) % 5)] = rotate_left(in[from] ^ theta, rho.of_lane[from]);
-    }
+    Word parity[5];
+    for (int x = 0; x < 5; ++x) parity[x] = in[x] ^ in[x + 5] ^ in[x + 10] ^ in[x + 15] ^ in[x + 20];
+    for (int x = 0; x < 5; ++x) theta[x] = parity[(x + 4) % 5] ^ rotate_left(parity[(x + 1) % 5], 1);
+    for (int i = 0; i < kLanes; ++i) held[i] = is_held_with_theta(i) ? Word(in[i] ^ theta[i % 5]) : in[i];
   }
 
-  for (int row = 0; row < kLanes; row += 5) {  // chi
-    for (int x = 0; x < 5; ++x) {
-      out[row + x] = moved[row + x] ^ (~moved[row + (x + 1) % 5] & moved[row + (x + 2) % 5]);
+  static void end(const Word (&held)[kLanes], const Word (&theta)[5], UpTo<kRounds> index,
+                  Word (&out)[kLanes]) {
+#pragma HLS inline
+    static constexpr RhoOffsets rho{};
+    static constexpr RoundConstants iota{};
+
+    Word moved[kLanes];  // after theta, rho and pi
+    for (int i = 0; i < kLanes; ++i) {
+      const Word lane = is_held_with_theta(i) ? held[i] : Word(held[i] ^ theta[i % 5]);
+      moved[moved_to(i)] = rotate_left(lane, rho.of_lane[i]);
     }
+    for (int row = 0; row < kLanes; row += 5) {  // chi
+      for (int x = 0; x < 5; ++x) {
+        out[row + x] = moved[row + x] ^ (~moved[row + (x + 1) % 5] & moved[row + (x + 2) % 5]);
+      }
+    }
+    out[0] ^= Word(iota.of_round[index]);
   }
-  out[0] ^= Word(iota.of_round[index]);
-}
+};
 
 }  // namespace keccak
 }  // namespace kem

@@ -21,7 +21,7 @@ struct Modular {
   // a + b < 2q.
   static Value add(Value a, Value b) {
 #pragma HLS inline
-    return lift(a + b - q);
+    return lift(a - q + b);
   }
 
   static Value subtract(Value a, Value b) {

@@ -9,6 +9,14 @@ namespace kem {
 
 enum class Direction : uint8_t { forward, inverse };
 
+template <class Ring>
+void cooley_tukey(typename Modular<Ring>::Factor zeta, Coeff<Ring>& x, Coeff<Ring>& y) {
+#pragma HLS inline
+  const Coeff<Ring> t = Modular<Ring>::multiply(y, zeta);
+  y = Modular<Ring>::subtract(x, t);
+  x = Modular<Ring>::add(x, t);
+}
+
 // One pass of the algorithms' outer loop. LEN is their `len`.
 template <class Ring, int L, Direction DIRECTION, int LEN, class Id>
 struct NttLayer {
@@ -33,9 +41,7 @@ struct NttLayer {
   static void butterfly(typename Mod::Factor zeta, Coeff<Ring>& x, Coeff<Ring>& y) {
 #pragma HLS inline
     if (kForward) {
-      const Coeff<Ring> t = Mod::multiply(y, zeta);
-      y = Mod::subtract(x, t);
-      x = Mod::add(x, t);
+      cooley_tukey<Ring>(zeta, x, y);
     } else {
       const Coeff<Ring> sum = Mod::add(x, y);
       y = Mod::multiply(Mod::subtract(y, x), zeta);
@@ -103,43 +109,23 @@ void transform(hls::stream<Beat<Ring, L>>& in, hls::stream<Beat<Ring, L>>& out) 
   if (flight.valid) out.write(flight.beat);
 }
 
-// Words that a reordering FIFO has beyond its need, so that its latency costs no cycles.
-constexpr int kReorderSlack = 4;
-
 // Natural order in and out. Give each instance its own Id.
 template <class Ring, int L, class Id = void>
 void ntt(hls::stream<Beat<Ring, L>>& in, hls::stream<Beat<Ring, L>>& out) {
 #pragma HLS inline
-  hls_thread_local hls::stream<Beat<Ring, L>> ntt_low;
-  hls_thread_local hls::stream<Beat<Ring, L>> ntt_high;
   hls_thread_local hls::stream<Beat<Ring, L>> ntt_paired;
-#pragma HLS stream variable=ntt_low depth=(Ring::n / L / 2 + kReorderSlack)
-#pragma HLS stream variable=ntt_high depth=(Ring::n / L / 4 + kReorderSlack)
 #pragma HLS stream variable=ntt_paired depth=2
-#pragma HLS bind_storage variable=ntt_low type=fifo impl=lutram
-#pragma HLS bind_storage variable=ntt_high type=fifo impl=lutram
-  hls_thread_local hls::task ntt_deal(Reorder<Ring, L, Id>::deal, in, ntt_low, ntt_high);
-  hls_thread_local hls::task ntt_zip(Reorder<Ring, L, Id>::zip, ntt_low, ntt_high, ntt_paired);
-  hls_thread_local hls::task ntt_layers(transform<Ring, L, Direction::forward, Id>, ntt_paired,
-                                        out);
+  Reorder<Ring, L, Id>::to_paired(in, ntt_paired);
+  hls_thread_local hls::task ntt_layers(transform<Ring, L, Direction::forward, Id>, ntt_paired, out);
 }
 
 template <class Ring, int L, class Id = void>
 void inverse_ntt(hls::stream<Beat<Ring, L>>& in, hls::stream<Beat<Ring, L>>& out) {
 #pragma HLS inline
   hls_thread_local hls::stream<Beat<Ring, L>> intt_paired;
-  hls_thread_local hls::stream<Beat<Ring, L>> intt_low;
-  hls_thread_local hls::stream<Beat<Ring, L>> intt_high;
 #pragma HLS stream variable=intt_paired depth=2
-#pragma HLS stream variable=intt_low depth=(Ring::n / L / 4 + kReorderSlack)
-#pragma HLS stream variable=intt_high depth=(Ring::n / L / 2 + kReorderSlack)
-#pragma HLS bind_storage variable=intt_low type=fifo impl=lutram
-#pragma HLS bind_storage variable=intt_high type=fifo impl=lutram
-  hls_thread_local hls::task intt_layers(transform<Ring, L, Direction::inverse, Id>, in,
-                                         intt_paired);
-  hls_thread_local hls::task intt_unzip(Reorder<Ring, L, Id>::unzip, intt_paired, intt_low,
-                                        intt_high);
-  hls_thread_local hls::task intt_chain(Reorder<Ring, L, Id>::chain, intt_low, intt_high, out);
+  hls_thread_local hls::task intt_layers(transform<Ring, L, Direction::inverse, Id>, in, intt_paired);
+  Reorder<Ring, L, Id>::to_natural(intt_paired, out);
 }
 
 }  // namespace kem

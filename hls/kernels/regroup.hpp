@@ -50,4 +50,13 @@ struct Joiner {
   }
 };
 
+template <class T, int WIDE, int NARROW, class Id = void>
+void widen(hls::stream<Lanes<T, NARROW>>& in, hls::stream<Lanes<T, WIDE>>& out) {
+#pragma HLS inline off
+#pragma HLS pipeline II=1 style=flp
+  static Joiner<T, WIDE, NARROW> joiner;
+#pragma HLS reset variable=joiner
+  joiner.write(out, in.read());
+}
+
 }  // namespace kem

@@ -74,6 +74,35 @@ struct Reorder {
     out.write(beat);
     ++time;
   }
+
+  // Words beyond a FIFO's need let polynomials follow with no gap. They are free while it fits the
+  // 32 words of a LUT.
+  static constexpr int kHalfDepth = kBeats / 2 + (kBeats / 2 < 32 ? 4 : 0);
+  static constexpr int kQuarterDepth = kBeats / 4 + (kBeats / 4 < 32 ? 4 : 0);
+
+  static void to_paired(Beats& in, Beats& out) {
+#pragma HLS inline
+    hls_thread_local Beats ntt_low;
+    hls_thread_local Beats ntt_high;
+#pragma HLS stream variable=ntt_low depth=kHalfDepth
+#pragma HLS stream variable=ntt_high depth=kQuarterDepth
+#pragma HLS bind_storage variable=ntt_low type=fifo impl=lutram
+#pragma HLS bind_storage variable=ntt_high type=fifo impl=lutram
+    hls_thread_local hls::task ntt_deal(deal, in, ntt_low, ntt_high);
+    hls_thread_local hls::task ntt_zip(zip, ntt_low, ntt_high, out);
+  }
+
+  static void to_natural(Beats& in, Beats& out) {
+#pragma HLS inline
+    hls_thread_local Beats intt_low;
+    hls_thread_local Beats intt_high;
+#pragma HLS stream variable=intt_low depth=kQuarterDepth
+#pragma HLS stream variable=intt_high depth=kHalfDepth
+#pragma HLS bind_storage variable=intt_low type=fifo impl=lutram
+#pragma HLS bind_storage variable=intt_high type=fifo impl=lutram
+    hls_thread_local hls::task intt_unzip(unzip, in, intt_low, intt_high);
+    hls_thread_local hls::task intt_chain(chain, intt_low, intt_high, out);
+  }
 };
 
 }  // namespace kem

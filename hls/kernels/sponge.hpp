@@ -1,7 +1,9 @@
 // SHA3-256, SHA3-512, SHAKE128 and SHAKE256 (FIPS 202), chosen for each message.
 //
 // The next block fills an inbox and the last one leaves an outbox while the rounds run, so a block
-// takes 24 cycles and a message one more.
+// takes 24 cycles and a message one more. The state has no multiplexer: its next value is always a
+// round, plus a block that is zero except when one is absorbed. A message starts from a cleared
+// state, which a round without its constant leaves zero.
 #pragma once
 #include "keccak.hpp"
 #include "types.hpp"
@@ -22,7 +24,7 @@ struct HashJob {
   uint8_t tag;           // returned with the output
 };
 
-// A message is its whole words, then a last chunk with the 0 to 7 bytes that remain.
+// A message is its whole words, then a last chunk with the 0 to 7 bytes that remain and zeros above.
 struct Chunk {
   Word data;
   HashJob job;  // the same in all of a message's chunks
@@ -45,8 +47,7 @@ inline Word padded(const Chunk& chunk) {
   const bool is_xof = chunk.job.hash == Hash::shake128 || chunk.job.hash == Hash::shake256;
   Word word = chunk.data;
   for (int i = 0; i < 8; ++i) {
-    const ap_uint<8> padding = i != chunk.last_bytes ? 0 : is_xof ? 0x1f : 0x06;
-    if (chunk.last && i >= chunk.last_bytes) word.range(8 * i + 7, 8 * i) = padding;
+    if (chunk.last && i == chunk.last_bytes) word |= Word(is_xof ? 0x1f : 0x06) << 8 * i;
   }
   return word;
 }
@@ -69,12 +70,12 @@ struct Inbox {
 
 // The message in the state.
 struct Progress {
-  HashJob job;  // its output_words counts down
-  UpTo<keccak::kRounds - 1> round;
+  HashJob job;                  // its output_words counts down
+  UpTo<keccak::kRounds> round;  // kNoRound between messages
   bool active;
   bool absorbed;     // the whole message is in
-  bool block_ready;  // the state is an output block
-  bool more_blocks;  // and not the last
+  bool more_blocks;  // of output, after this one
+  bool staged;       // the inbox's block goes in now
 };
 
 // The block being sent.
@@ -95,83 +96,123 @@ struct Outbox {
   }
 };
 
+// Picks a word of a block over two firings, which takes six LUTs a bit where one multiplexer takes
+// ten: first a word from one group of four, with zero from the others, and then all of those.
+template <class Id>
+Word pick_late(const Word (&block)[kMaxRate], unsigned index) {
+#pragma HLS inline
+  constexpr int groups = (kMaxRate + 3) / 4;
+  static Word picked[groups];
+#pragma HLS array_partition variable=picked type=complete
+  Word earlier = 0;
+  for (unsigned group = 0; group < groups; ++group) {
+    earlier |= picked[group];
+    const Word word = block[4 * group + (4 * group + 4 <= kMaxRate ? index % 4 : 0)];
+    picked[group] = index / 4 == group ? word : Word(0);
+  }
+  return earlier;
+}
+
+// The rest of the word that is being picked.
+struct Label {
+  uint8_t tag;
+  bool resumed;
+  bool last;
+  bool valid;
+};
+
 }  // namespace sponge_detail
 
-template <class Id = void>
+// No block of input may have more than INPUT_WORDS, its first byte of padding included.
+template <int INPUT_WORDS = kMaxRate, class Id = void>
 void sponge(hls::stream<Chunk>& in, hls::stream<Squeezed>& out) {
 #pragma HLS inline off
 #pragma HLS pipeline II=1 style=flp
+  using Round = keccak::Round<INPUT_WORDS>;
   static Word state[keccak::kLanes];
-  static Word in_block[kMaxRate];  // zero beyond the words gathered
+  static Word theta[5];
+  static Word in_block[INPUT_WORDS];      // zero beyond the words gathered
+  static Word staged_block[INPUT_WORDS];  // zero unless it goes in now
   static Word out_block[kMaxRate];
   static sponge_detail::Inbox inbox;
   static sponge_detail::Progress progress;
   static sponge_detail::Outbox outbox;
+  static sponge_detail::Label label;
 #pragma HLS array_partition variable=state type=complete
+#pragma HLS array_partition variable=theta type=complete
 #pragma HLS array_partition variable=in_block type=complete
+#pragma HLS array_partition variable=staged_block type=complete
 #pragma HLS array_partition variable=out_block type=complete
 #pragma HLS reset variable=in_block
 #pragma HLS reset variable=inbox
 #pragma HLS reset variable=progress
 #pragma HLS reset variable=outbox
+#pragma HLS reset variable=label
 
   // Every decision comes from registers.
   const sponge_detail::Progress now = progress;
   const bool last_round = now.round == keccak::kRounds - 1;
-  const bool needs_block = now.active && last_round && !now.absorbed;
-  const bool hands_over = now.block_ready && !outbox.sending;
-  const bool vacant = !now.active || (hands_over && !now.more_blocks);
-  const bool starts = vacant && inbox.full;
-  const bool takes_block = starts || (needs_block && inbox.full);
-  const bool restarts = starts && !inbox.job.resume;
-  const bool permutes =
-      now.block_ready ? hands_over && now.more_blocks : now.active && (!needs_block || inbox.full);
-  const bool starved = !outbox.sending && (!now.active || needs_block);
+  const bool hands_over = last_round && now.absorbed && !outbox.sending;
+  const bool vacates = !now.active || (hands_over && !now.more_blocks);
+  const bool wants_block = vacates || (!now.absorbed && now.round >= keccak::kRounds - 2);
+  const bool stages = wants_block && inbox.full && !now.staged;
+  const bool clears = stages && vacates && !inbox.job.resume;
+  const bool starts = now.staged && !now.active;
+  const bool permutes = now.active && (!last_round || hands_over || now.staged);
+  const bool starved = !outbox.sending && !label.valid && (!now.active || (last_round && !now.absorbed));
   const bool receives = !inbox.full && (starved || !in.empty());
 
+  const Word picked = sponge_detail::pick_late<Id>(out_block, outbox.word);
+  if (label.valid) out.write({picked, label.tag, label.resumed, label.last});
+  const bool ends_block = outbox.word == outbox.final_word;
+  label = {outbox.job.tag, outbox.job.resume, ends_block && outbox.ends_job, outbox.sending};
   if (outbox.sending) {
-    const bool ends_block = outbox.word == outbox.final_word;
-    out.write(
-        {out_block[outbox.word], outbox.job.tag, outbox.job.resume, ends_block && outbox.ends_job});
     outbox.sending = !ends_block;
     ++outbox.word;
   } else if (hands_over) {
     outbox.fill(now);
   }
-  for (int i = 0; i < kMaxRate; ++i) {
-    if (hands_over) out_block[i] = state[i];
-  }
 
-  Word permuted[keccak::kLanes];
-  keccak::round(state, now.round, permuted);
-  for (int i = 0; i < keccak::kLanes; ++i) {
-    Word block = i < kMaxRate && takes_block ? in_block[i] : Word(0);
-    const bool closes = takes_block && inbox.ends_message && i == rate_words(inbox.job.hash) - 1;
-    block ^= Word(closes) << (kWordBits - 1);  // the last bit of pad10*1
-    if (restarts || permutes) state[i] = (restarts ? Word(0) : permuted[i]) ^ block;
+  Word updated[keccak::kLanes];
+  Round::end(state, theta, now.round, updated);
+  for (int i = 0; i < INPUT_WORDS; ++i) {
+    updated[i] ^= staged_block[i];
+    staged_block[i] = stages ? in_block[i] : Word(0);
+  }
+  for (int i = 0; i < kMaxRate; ++i) {
+    const bool closes = now.staged && inbox.ends_message && i == rate_words(inbox.job.hash) - 1;
+    updated[i] ^= Word(closes) << (kWordBits - 1);  // the last bit of pad10*1
+    if (hands_over) out_block[i] = updated[i];
+  }
+  if (clears) {
+    for (int i = 0; i < keccak::kLanes; ++i) state[i] = 0;
+    for (int x = 0; x < 5; ++x) theta[x] = 0;
+  } else if (permutes || (starts && !inbox.job.resume)) {
+    Round::begin(updated, state, theta);
   }
 
   sponge_detail::Progress next = now;
   next.more_blocks = now.job.output_words > rate_words(now.job.hash);  // 24 rounds before its use
   if (hands_over) next.job.output_words -= rate_words(now.job.hash);
   if (starts) next.job = inbox.job;
-  if (takes_block) next.absorbed = inbox.ends_message;
-  if (permutes) next.round = last_round ? 0 : now.round.to_uint() + 1;
-  next.active = starts || !vacant;
-  next.block_ready = now.block_ready ? !hands_over : permutes && last_round && now.absorbed;
+  if (now.staged) next.absorbed = inbox.ends_message;
+  if (permutes || starts) next.round = last_round || starts ? 0 : now.round.to_uint() + 1;
+  next.active = starts || !vacates;
+  if (!next.active) next.round = keccak::kNoRound;
+  next.staged = stages;
   progress = next;
 
   Chunk chunk{0, {}, false, 0};
   if (receives) chunk = in.read();
   const Word word = sponge_detail::padded(chunk);
-  for (int i = 0; i < kMaxRate; ++i) {
-    if (takes_block) {
+  for (int i = 0; i < INPUT_WORDS; ++i) {
+    if (now.staged) {
       in_block[i] = 0;
     } else if (receives && inbox.words == i) {
       in_block[i] = word;
     }
   }
-  if (takes_block) {
+  if (now.staged) {
     inbox.words = 0;
     inbox.full = false;
   } else if (receives) {

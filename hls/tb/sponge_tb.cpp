@@ -23,7 +23,8 @@ constexpr int kLongestMessage = 3 * 8 * kem::kMaxRate;
 
 void absorb(kem::HashJob job, const tb::Words& words, int bytes) {
   for (int i = 0; i < bytes / 8; ++i) message.write({words[i], job, false, 0});
-  message.write({bytes % 8 == 0 ? ~uint64_t{0} : words[bytes / 8], job, true, bytes % 8});
+  const uint64_t rest = bytes % 8 == 0 ? 0 : words[bytes / 8] % kem::power_of_two(bytes % 8 * 8);
+  message.write({rest, job, true, bytes % 8});
 }
 
 void squeeze(tb::Words& output) {

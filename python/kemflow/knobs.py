@@ -28,17 +28,19 @@ class Knob:
         raise UsageError(f"{self.name} must be {self.allowed}, not {given!r}")
 
 
+def _choice(name: str, meaning: str, *values: int) -> Knob:
+    allowed = f"{', '.join(map(str, values[:-1]))} or {values[-1]}"
+    return Knob(name, meaning, int, allowed, values.__contains__, in_source=True)
+
+
 KNOBS = {
     knob.name: knob
     for knob in (
-        Knob(
-            "lanes",
-            "coefficients that the arithmetic handles in each cycle",
-            int,
-            "2, 4 or 8",
-            lambda value: value in (2, 4, 8),
-            in_source=True,
-        ),
+        _choice("lanes", "coefficients that the arithmetic handles in each cycle", 2, 4, 8),
+        _choice("sponges", "Keccak cores; all but the first only sample the matrix", 1, 2, 3, 4),
+        _choice("transforms", "NTT pipelines: one for both directions, or one for each", 1, 2),
+        _choice("candidates", "values that a rejection sampler tests in each cycle", 2, 6),
+        _choice("mac_ratio", "the multiplier's lanes, as a multiple of `lanes`", 1, 2),
         Knob(
             "period_ns",
             "the logic delay that the open flow schedules for",
@@ -49,7 +51,14 @@ KNOBS = {
         ),
     )
 }
-PRESETS: dict[str, dict[str, Value]] = {"balanced": {"lanes": 4, "period_ns": 3.7}}
+PRESETS: dict[str, dict[str, Value]] = {
+    name: dict(zip(KNOBS, values, strict=True))
+    for name, values in {
+        "compact": (2, 1, 1, 2, 1, 3.7),
+        "balanced": (4, 1, 2, 6, 1, 3.7),
+        "fast": (8, 3, 2, 6, 2, 3.7),
+    }.items()
+}
 DEFAULT_PRESET = "balanced"
 
 
@@ -82,6 +91,8 @@ def configure(
     for name, given in (overrides or {}).items():
         require_known("knob", name, KNOBS)
         knobs[name] = KNOBS[name].parse(given)
+    if knobs["transforms"] == 1 and knobs["lanes"] != 2:
+        raise UsageError("transforms=1 needs lanes=2: more would need delay lines too short for RAM")
     return Config(preset, knobs)
 
 

@@ -38,6 +38,10 @@ class Channel:
     reader: Access | None = None
     writer: Access | None = None
 
+    def __post_init__(self) -> None:
+        if self.impl == "srl" and self.depth > 64:
+            self.impl = "bram"
+
     def carried(self) -> list[int]:
         """The positions that need storage: those that the reader uses and the writer varies."""
         if not self.writer:
