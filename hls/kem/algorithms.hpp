@@ -77,7 +77,7 @@ constexpr void keygen(Program& p) {
   p.hash(G, set.round3 ? from_request() : then_byte(from_request(), set.k));
   p.copy(stored_as(Seed::z, from_request()));
   p.store_rho(digest(), /*transposed=*/false);
-  p.copy(stored_as(Seed::noise, digest()));
+  p.seed_noise(digest());
   pke_keygen(p);
 
   p.send(ReplySource::encoder, set.vector_words());                         // s
@@ -102,7 +102,7 @@ constexpr void encaps(Program& p) {
   p.hash(H, from_request(set.vector_words()), seed(Seed::rho));
   p.hash(G, as_message(set.round3 ? digest() : seed(Seed::m)), digest());
   p.copy(stored_as(Seed::shared_key, digest()));
-  p.copy(stored_as(Seed::noise, digest()));
+  p.seed_noise(digest());
   pke_encrypt_sampling(p);
   pke_encrypt_rows(p, /*checks_modulus=*/!set.round3);
 
@@ -114,11 +114,6 @@ constexpr void encaps(Program& p) {
   }
   p.copy(to_reply(set.round3 ? digest() : seed(Seed::shared_key)));
   p.send(ReplySource::hash, kSeedWords);
-}
-
-constexpr void check_key_hash(Program& p) {
-  p.copy(to_reply(digest()));
-  p.compare(ReplySource::hash, kSeedWords, Comparison::key_hash);
 }
 
 // Algorithm 18, with the hash check of section 7.3. Both keys are always computed.
@@ -143,19 +138,19 @@ constexpr void decaps(Program& p) {
   } else {
     p.hash(J, from_request(kSeedWords + set.ciphertext_words()));
   }
-  if (checks_early) p.hash(H, from_request(set.vector_words()), seed(Seed::rho));
+  if (checks_early) p.hash(H_TO_CHECK, from_request(set.vector_words()), seed(Seed::rho));
   p.hash(G, as_message(from_encoder(kSeedWords)), seed(Seed::key_hash));
   p.copy(set.round3 ? stored_as(Seed::ciphertext_hash, digest()) : set_aside(digest()));
-  if (checks_early) check_key_hash(p);
+  if (checks_early) p.compare(ReplySource::check, kSeedWords, Comparison::key_hash);
   p.copy(stored_as(Seed::shared_key, digest()));
-  p.copy(stored_as(Seed::noise, digest()));
+  p.seed_noise(digest());
   pke_encrypt_sampling(p);
-  if (checks_late) p.hash(H, from_request(set.vector_words()), seed(Seed::rho));
+  if (checks_late) p.hash(H_TO_CHECK, from_request(set.vector_words()), seed(Seed::rho));
   pke_encrypt_rows(p, /*checks_modulus=*/false);
 
   p.compare(ReplySource::encoder, set.u_words(), Comparison::ciphertext);
   p.compare(source_of_c2(p.plan), set.v_words(), Comparison::ciphertext);
-  if (checks_late) check_key_hash(p);
+  if (checks_late) p.compare(ReplySource::check, kSeedWords, Comparison::key_hash);
   if (set.round3) {
     p.hash(J, seed(Seed::z), seed(Seed::ciphertext_hash));
     p.hash(J, seed(Seed::shared_key), seed(Seed::ciphertext_hash));

@@ -15,18 +15,19 @@ using Samples = hls::stream<Beat<typename Config::Ring, Config::sample_lanes>>;
 
 template <class Config, bool ONE_SPONGE = Config::sponges == 1>
 struct Hashing {
-  static void steer(hls::stream<Squeezed>& in, hls::stream<Word>& digests, hls::stream<Word>& noise,
+  static void steer(hls::stream<Squeezed>& in, hls::stream<Word>& digests, hls::stream<Word>& checks, hls::stream<Word>& noise,
                     hls::stream<Squeezed>& matrix) {
 #pragma HLS inline off
 #pragma HLS pipeline II=1 style=flp
     const Squeezed word = in.read();
     const auto output = static_cast<HashOutput>(word.tag);
     if (output == HashOutput::digest) digests.write(word.data);
+    if (output == HashOutput::check) checks.write(word.data);
     if (output == HashOutput::noise) noise.write(word.data);
     if (output == HashOutput::matrix) matrix.write(word);
   }
 
-  static void connect(hls::stream<Chunk>& chunks, hls::stream<Word>& digests,
+  static void connect(hls::stream<Chunk>& chunks, hls::stream<Word>& digests, hls::stream<Word>& checks,
                       hls::stream<Word>& noise, Samples<Config>& matrix) {
 #pragma HLS inline
     hls_thread_local hls::stream<Chunk> walked;
@@ -39,7 +40,7 @@ struct Hashing {
 #pragma HLS stream variable=entry_completed depth=2
     hls_thread_local hls::task walker(matrix_walker<Config, 0, 1>, chunks, entry_completed, walked);
     hls_thread_local hls::task hasher(sponge<kHashInputWords, Config>, walked, squeezed);
-    hls_thread_local hls::task steerer(steer, squeezed, digests, noise, xof_words);
+    hls_thread_local hls::task steerer(steer, squeezed, digests, checks, noise, xof_words);
     hls_thread_local hls::task matrix_sampler(sample_ntt<typename Config::Ring, typename Config::Parser, Config::sample_lanes, Config>, xof_words, entry_completed, matrix);
   }
 };
@@ -122,18 +123,17 @@ struct Hashing<Config, false> {
     }
   }
 
-  static void steer(hls::stream<Squeezed>& in, hls::stream<Word>& digests, hls::stream<Word>& noise) {
+  static void steer(hls::stream<Squeezed>& in, hls::stream<Word>& digests, hls::stream<Word>& checks, hls::stream<Word>& noise) {
 #pragma HLS inline off
 #pragma HLS pipeline II=1 style=flp
     const Squeezed word = in.read();
-    if (static_cast<HashOutput>(word.tag) == HashOutput::noise) {
-      noise.write(word.data);
-    } else {
-      digests.write(word.data);
-    }
+    const auto output = static_cast<HashOutput>(word.tag);
+    if (output == HashOutput::digest) digests.write(word.data);
+    if (output == HashOutput::check) checks.write(word.data);
+    if (output == HashOutput::noise) noise.write(word.data);
   }
 
-  static void connect(hls::stream<Chunk>& chunks, hls::stream<Word>& digests,
+  static void connect(hls::stream<Chunk>& chunks, hls::stream<Word>& digests, hls::stream<Word>& checks,
                       hls::stream<Word>& noise, Samples<Config>& matrix) {
 #pragma HLS inline
     hls_thread_local hls::stream<Chunk> messages;
@@ -144,7 +144,7 @@ struct Hashing<Config, false> {
 #pragma HLS stream variable=squeezed depth=2
     hls_thread_local hls::task diverter(divert, chunks, messages, seeds);
     hls_thread_local hls::task hasher(sponge<kHashInputWords, Config>, messages, squeezed);
-    hls_thread_local hls::task steerer(steer, squeezed, digests, noise);
+    hls_thread_local hls::task steerer(steer, squeezed, digests, checks, noise);
     Expanders<Config, 0>::connect(seeds, matrix);
   }
 };

@@ -70,14 +70,17 @@ void network(hls::stream<Word>& request, hls::stream<Word>& response) {
 
   // Seeds and digests, which wait here whole. hash_to_reply also keeps c2 until c1 has left.
   hls_thread_local hls::stream<Word> digests;
+  hls_thread_local hls::stream<Word> checks;
   hls_thread_local hls::stream<Word> message;
   hls_thread_local hls::stream<Word> aside;
   hls_thread_local hls::stream<Word> hash_to_reply;
 #pragma HLS stream variable=digests depth=(4 * kSeedWords)
+#pragma HLS stream variable=checks depth=kSeedWords
 #pragma HLS stream variable=message depth=kSeedWords
 #pragma HLS stream variable=aside depth=(4 * kSeedWords)
 #pragma HLS stream variable=hash_to_reply depth=(8 * kSeedWords)
 #pragma HLS bind_storage variable=digests type=fifo impl=lutram
+#pragma HLS bind_storage variable=checks type=fifo impl=lutram
 #pragma HLS bind_storage variable=message type=fifo impl=lutram
 #pragma HLS bind_storage variable=aside type=fifo impl=lutram
 #pragma HLS bind_storage variable=hash_to_reply type=fifo impl=lutram
@@ -134,7 +137,7 @@ void network(hls::stream<Word>& request, hls::stream<Word>& response) {
                                     reply_steps);
 
   hls_thread_local hls::task driver(hash_driver<Config>, hash_steps, request_to_hash, encoded_to_hash, digests, chunks, hash_to_reply, aside, message);
-  Hashing<Config>::connect(chunks, digests, prf_words, matrix);
+  Hashing<Config>::connect(chunks, digests, checks, prf_words, matrix);
   hls_thread_local hls::task noise_sampler(sample_cbd<Ring, L, Etas, Config>, cbd_steps, prf_words, noise);
 
   hls_thread_local hls::task decoder(decode<Ring, L, CiphertextWidths, Config>, decoder_steps, ciphertext, decoded);
@@ -148,8 +151,7 @@ void network(hls::stream<Word>& request, hls::stream<Word>& response) {
   hls_thread_local hls::task encoder(encode<Ring, L, EncodedWidths, Config>, encoder_steps, sums,
                                      encoded);
 
-  hls_thread_local hls::task replier(reply<Config>, reply_steps, encoded, hash_to_reply,
-                                     aside, to_compare, modulus_failed, encoded_to_hash,
+  hls_thread_local hls::task replier(reply<Config>, reply_steps, encoded, hash_to_reply, checks, aside, to_compare, modulus_failed, encoded_to_hash,
                                      response);
 }
 

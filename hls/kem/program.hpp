@@ -65,6 +65,7 @@ constexpr HashJob squeezing(Hash hash, int words, HashOutput output = HashOutput
 }
 constexpr HashJob G = squeezing(Hash::sha3_512, 2 * kSeedWords);
 constexpr HashJob H = squeezing(Hash::sha3_256, kSeedWords);
+constexpr HashJob H_TO_CHECK = squeezing(Hash::sha3_256, kSeedWords, HashOutput::check);
 constexpr HashJob J = squeezing(Hash::shake256, kSeedWords);  // round 3 calls it KDF
 // Three blocks are enough for 99 % of matrix entries.
 constexpr HashJob XOF = squeezing(Hash::shake128, 3 * kMaxRate, HashOutput::matrix);
@@ -107,6 +108,7 @@ struct Program {
   Column<AddStep> adder;
   Column<CodecStep> encoder;
   Column<ReplyStep> reply;
+  HashStep noise_seed;
   bool new_vector;
 
   // ---- The request, in its order.
@@ -136,9 +138,12 @@ struct Program {
 
   // ---- Polynomials.
 
+  // The first PRF takes it as it arrives, and stores it for the others.
+  constexpr void seed_noise(HashStep words) { noise_seed = stored_as(Seed::noise, words); }
   constexpr FeedStep sample_noise(int eta, int nonce) {
     const HashJob prf = squeezing(Hash::shake256, Parameters::words(2 * eta), HashOutput::noise);
-    hash(prf, then_byte(seed(Seed::noise), nonce));
+    hash(prf, then_byte(noise_seed, nonce));
+    noise_seed = seed(Seed::noise);
     cbd.add({1, static_cast<uint8_t>(eta)});
     return {1, true, false, false};
   }

@@ -39,7 +39,7 @@ struct Findings {
 
 template <class Config>
 void reply(hls::stream<ReplyStep>& steps, hls::stream<Word>& from_encoder,
-           hls::stream<Word>& from_hash, hls::stream<Word>& aside,
+           hls::stream<Word>& from_hash, hls::stream<Word>& checks, hls::stream<Word>& aside,
            hls::stream<Word>& to_compare, hls::stream<bool>& modulus_failed,
            hls::stream<Word>& to_hash, hls::stream<Word>& out) {
 #pragma HLS inline off
@@ -61,6 +61,7 @@ void reply(hls::stream<ReplyStep>& steps, hls::stream<Word>& from_encoder,
   if (step.source == ReplySource::hash || chooses) word = from_hash.read();
   if (step.to_hash) to_hash.write(word);
 
+  const Word checked = step.source == ReplySource::check ? checks.read() : word;
   Word other = 0;
   if (chooses || step.comparison == Comparison::key_hash) other = aside.read();
   if (step.comparison == Comparison::ciphertext) other = to_compare.read();
@@ -75,7 +76,7 @@ void reply(hls::stream<ReplyStep>& steps, hls::stream<Word>& from_encoder,
 
   Findings next = found;
   if (step.comparison != Comparison::none) {
-    const bool differs = other != word;
+    const bool differs = other != checked;
     next.bad_key_hash |= differs && step.comparison == Comparison::key_hash;
     next.mismatch |= differs;
   }

@@ -27,7 +27,7 @@ enum class Seed : uint8_t { rho, noise, z, m, key_hash, shared_key, ciphertext_h
 constexpr int kSeeds = 8;
 
 enum class HashSource : uint8_t { request, encoded, digest, seed };
-enum class HashOutput : uint8_t { digest, noise, matrix };  // a sponge job's tag
+enum class HashOutput : uint8_t { digest, noise, matrix, check };  // a sponge job's tag
 
 // Copies words between the seeds, the sponge and the queues around them.
 struct HashStep {
@@ -83,6 +83,7 @@ struct AddStep {
 enum class ReplySource : uint8_t {
   encoder,
   hash,
+  check,          // H(ek), straight from the sponge
   chosen_key,     // the real key, or the rejection key after a mismatch
   modulus_check,  // a verdict, and no word
   properties,

@@ -39,7 +39,7 @@ class Design:
 
 
 def compile_top(
-    tools: Toolchain, source: Path, top: str, period_ns: float, flags: Sequence[str] = ()
+    tools: Toolchain, source: Path, top: str, period_ns: float, flags: Sequence[str] = (), jitter: int = 0
 ) -> Design:
     """Lowers the global function `top`. `flags` go to clang."""
     from .schedule import schedule  # noqa: PLC0415 - C simulation does without SciPy
@@ -50,7 +50,7 @@ def compile_top(
     network = region.elaborate(function, top)
     liveness.prune(network)
     for process in network.processes:
-        schedule(network.graph, process, period_ns)
+        schedule(network.graph, process, period_ns, jitter)
     return Design(
         top,
         function.symbol,

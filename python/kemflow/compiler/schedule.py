@@ -3,7 +3,11 @@
 Every constraint has the form stage[v] - stage[u] >= gap, so the linear program's optimum is whole.
 """
 
+import contextlib
+import random
 from collections import Counter
+from collections.abc import Iterator
+from itertools import permutations
 from typing import NamedTuple
 
 import numpy as np
@@ -18,6 +22,7 @@ from .liveness import used_arguments
 from .netlist import Process
 
 _STAGE_COST = 10_000.0  # of delaying an output, in register bits
+_MOST_JITTER = 12  # stages
 _NUDGE = 1e-3  # breaks ties towards early stages
 
 
@@ -27,8 +32,11 @@ class _Gap(NamedTuple):
     stages: int
 
 
-def schedule(graph: Graph, process: Process, period_ns: float) -> None:
-    """Sets `stage` on each cell. A recurrence longer than the period stays in one stage."""
+def schedule(graph: Graph, process: Process, period_ns: float, jitter: int = 0) -> None:
+    """Sets `stage` on each cell. A recurrence longer than the period stays in one stage.
+
+    Any `jitter` but zero seeds a worse schedule, such as another compiler might choose.
+    """
     for access in process.accesses:
         access.cell.impl = access.channel.impl
     inputs = {cell: [graph.drivers(arg) for arg in used_arguments(cell)] for cell in process.cells}
@@ -48,6 +56,25 @@ def schedule(graph: Graph, process: Process, period_ns: float) -> None:
     gaps += [_Gap(adder, inputs[adder][k][0], -1) for adder, k in products.items()]
     gaps += _timing_gaps(inputs, products, loop_of, period_ns)
     _solve(process, gaps, flows)
+    if jitter:
+        for extra in _jitter_gaps(process, random.Random(f"{jitter} {process.name}")):
+            with contextlib.suppress(CompileError):  # one read may decide another
+                _solve(process, gaps + extra, flows)
+                gaps += extra
+
+
+def _jitter_gaps(process: Process, rng: random.Random) -> Iterator[list[_Gap]]:
+    """Delays the writes, then maybe puts the writes in one stage, and the reads in one."""
+    reads, writes = ([c for c in process.cells if c.op == op] for op in ("read", "write"))
+    delay = rng.randint(0, _MOST_JITTER)
+    yield [
+        _Gap(read, write, max(write.stage - read.stage, 0) + delay)
+        for read in reads
+        for write in writes
+    ]
+    for accesses in (writes, reads):
+        if rng.random() < 0.7:
+            yield [_Gap(a, b, 0) for a, b in permutations(accesses, 2)]
 
 
 def _state_gaps(process: Process) -> list[_Gap]:
