@@ -17,6 +17,9 @@
 #ifndef KEMFLOW_CANDIDATES
 #define KEMFLOW_CANDIDATES 6
 #endif
+#ifndef KEMFLOW_FRUGAL
+#define KEMFLOW_FRUGAL 0
+#endif
 #ifndef KEMFLOW_MAC_RATIO
 #define KEMFLOW_MAC_RATIO 1
 #endif
@@ -35,6 +38,9 @@ struct Config {
   static constexpr int sponges = KEMFLOW_SPONGES;  // all but the first only sample the matrix
   static constexpr bool shares_transform = KEMFLOW_TRANSFORMS == 1;
   static constexpr int mac_lanes = KEMFLOW_MAC_RATIO * lanes;
+  static constexpr bool frugal = KEMFLOW_FRUGAL == 1;
+  // Of the FIFOs that the multiplier does not wait for. A depth of one halves the rate, and takes no LUT.
+  static constexpr int side_depth = frugal ? 1 : 2;
 
   using Parser = std::conditional_t<KEMFLOW_CANDIDATES == 2, PairParser<Ring>, WordParser<Ring>>;
   static constexpr int sample_lanes = Parser::kMost == 2 ? lanes : 8;

@@ -38,6 +38,7 @@ constexpr void pke_encrypt_sampling(Program& p) {
     p.queue_addend(i < set.k ? error : plus_message(error));  // e1, or e2 + mu
   }
   p.sample_matrix(/*transposed=*/true);
+  p.copy(as_message(seed(Seed::m)));
 }
 
 // The rest of Algorithm 14.
@@ -100,7 +101,7 @@ constexpr void encaps(Program& p) {
     p.copy(stored_as(Seed::m, from_request()));
   }
   p.hash(H, from_request(set.vector_words()), seed(Seed::rho));
-  p.hash(G, as_message(set.round3 ? digest() : seed(Seed::m)), digest());
+  p.hash(G, set.round3 ? stored_as(Seed::m, digest()) : seed(Seed::m), digest());
   p.copy(stored_as(Seed::shared_key, digest()));
   p.seed_noise(digest());
   pke_encrypt_sampling(p);
@@ -116,6 +117,11 @@ constexpr void encaps(Program& p) {
   p.send(ReplySource::hash, kSeedWords);
 }
 
+constexpr void hash_key_to_check(Program& p) {
+  p.hash(H_TO_CHECK, from_request(p.set.vector_words()), seed(Seed::rho));
+  p.copy(set_aside(seed(Seed::key_hash)));
+}
+
 // Algorithm 18, with the hash check of section 7.3. Both keys are always computed.
 constexpr void decaps(Program& p) {
   const Parameters set = p.set;
@@ -129,7 +135,7 @@ constexpr void decaps(Program& p) {
   p.receive_key(/*hashed=*/false);        // s
   p.receive_key(/*hashed=*/!set.round3);  // t
   p.store_rho(from_request(), /*transposed=*/true);
-  p.copy(stored_as(Seed::key_hash, set.round3 ? from_request() : set_aside(from_request())));
+  p.copy(stored_as(Seed::key_hash, from_request()));
   pke_decrypt(p);
 
   if (set.round3) {
@@ -138,25 +144,25 @@ constexpr void decaps(Program& p) {
   } else {
     p.hash(J, from_request(kSeedWords + set.ciphertext_words()));
   }
-  if (checks_early) p.hash(H_TO_CHECK, from_request(set.vector_words()), seed(Seed::rho));
-  p.hash(G, as_message(from_encoder(kSeedWords)), seed(Seed::key_hash));
-  p.copy(set.round3 ? stored_as(Seed::ciphertext_hash, digest()) : set_aside(digest()));
+  if (checks_early) hash_key_to_check(p);
+  p.hash(G, stored_as(Seed::m, from_encoder(kSeedWords)), seed(Seed::key_hash));
+  p.copy(stored_as(set.round3 ? Seed::ciphertext_hash : Seed::rejection_key, digest()));
   if (checks_early) p.compare(ReplySource::check, kSeedWords, Comparison::key_hash);
   p.copy(stored_as(Seed::shared_key, digest()));
   p.seed_noise(digest());
   pke_encrypt_sampling(p);
-  if (checks_late) p.hash(H_TO_CHECK, from_request(set.vector_words()), seed(Seed::rho));
+  if (checks_late) hash_key_to_check(p);
   pke_encrypt_rows(p, /*checks_modulus=*/false);
 
   p.compare(ReplySource::encoder, set.u_words(), Comparison::ciphertext);
   p.compare(source_of_c2(p.plan), set.v_words(), Comparison::ciphertext);
   if (checks_late) p.compare(ReplySource::check, kSeedWords, Comparison::key_hash);
   if (set.round3) {
-    p.hash(J, seed(Seed::z), seed(Seed::ciphertext_hash));
     p.hash(J, seed(Seed::shared_key), seed(Seed::ciphertext_hash));
-    p.copy(set_aside(digest()));
+    p.hash(J, seed(Seed::z), seed(Seed::ciphertext_hash));
   }
   p.copy(to_reply(set.round3 ? digest() : seed(Seed::shared_key)));
+  p.copy(set_aside(set.round3 ? digest() : seed(Seed::rejection_key)));
   p.send(ReplySource::chosen_key, kSeedWords);
 }
 

@@ -34,9 +34,9 @@ struct Hashing {
     hls_thread_local hls::stream<Squeezed> squeezed;
     hls_thread_local hls::stream<Squeezed> xof_words;
     hls_thread_local hls::stream<bool> entry_completed;
-#pragma HLS stream variable=walked depth=2
-#pragma HLS stream variable=squeezed depth=2
-#pragma HLS stream variable=xof_words depth=2
+#pragma HLS stream variable=walked depth=Config::side_depth
+#pragma HLS stream variable=squeezed depth=Config::side_depth
+#pragma HLS stream variable=xof_words depth=Config::side_depth
 #pragma HLS stream variable=entry_completed depth=2
     hls_thread_local hls::task walker(matrix_walker<Config, 0, 1>, chunks, entry_completed, walked);
     hls_thread_local hls::task hasher(sponge<kHashInputWords, Config>, walked, squeezed);

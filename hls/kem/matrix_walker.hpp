@@ -83,9 +83,10 @@ void matrix_walker(hls::stream<Chunk>& in, hls::stream<bool>& completed, hls::st
 #pragma HLS pipeline II=1 style=flp
   using Phase = typename Walk<TURN, WALKERS>::Phase;
   static Walk<TURN, WALKERS> walk;
-  static Word rho[kSeedWords];
+  static Word rho[kSeedWords];  // goes round, with its next word first
   static UpTo<kSeedWords> word = 0;
 #pragma HLS array_partition variable=rho type=complete
+#pragma HLS reset variable=rho
 #pragma HLS reset variable=walk
 #pragma HLS reset variable=word
 
@@ -94,7 +95,7 @@ void matrix_walker(hls::stream<Chunk>& in, hls::stream<bool>& completed, hls::st
   const bool resumes = now == Phase::resume;
   const bool ends = resumes || at == kSeedWords;
   const HashJob job{XOF.hash, resumes ? uint8_t{kMaxRate} : XOF.output_words, resumes, XOF.tag};
-  Chunk chunk{ends ? Word(walk.indices()) : rho[at % kSeedWords], job, ends, 2};
+  Chunk chunk{rho[0], job, ends, 2};
   bool sends = now == Phase::send || resumes;
   bool counts = now == Phase::send;
 
@@ -102,8 +103,8 @@ void matrix_walker(hls::stream<Chunk>& in, hls::stream<bool>& completed, hls::st
     const Chunk given = in.read();
     counts = Config::sponges > 1 || given.job.tag == XOF.tag;
     sends = !counts;
+    chunk.data = given.data;
     if (Config::sponges == 1) chunk = given;
-    if (counts && !ends) rho[at % kSeedWords] = given.data;
     if (ends) walk.start(given.data);
   } else if (now == Phase::decide) {
     walk.decide();
@@ -112,6 +113,11 @@ void matrix_walker(hls::stream<Chunk>& in, hls::stream<bool>& completed, hls::st
   } else if (ends) {
     walk.phase = resumes ? Phase::listen : walk.resuming ? Phase::resume : Phase::decide;
   }
+  if (counts && !ends) {
+    for (int i = 1; i < kSeedWords; ++i) rho[i - 1] = rho[i];
+    rho[kSeedWords - 1] = chunk.data;
+  }
+  if (ends) chunk.data = walk.indices();
   if (sends) out.write(chunk);
   if (counts) word = ends ? 0 : at + 1;
 }

@@ -21,6 +21,8 @@ void network(hls::stream<Word>& request, hls::stream<Word>& response) {
   using Ring = typename Config::Ring;
   using Route = Routing<Config>;
   constexpr int L = Config::lanes;
+  constexpr bool queues_rows = plan_of<Config>().queues_rows;
+  constexpr bool v_first = v_is_first(plan_of<Config>());
   struct AfterMac;
 
   // Steps. Each queue holds a whole job's.
@@ -52,49 +54,45 @@ void network(hls::stream<Word>& request, hls::stream<Word>& response) {
 #pragma HLS stream variable=reply_steps depth=kMaxSteps
 
   // Words that wait long. Each queue holds a whole job's, so its writer never waits for that job.
-  hls_thread_local hls::stream<Word> request_to_hash;
   hls_thread_local hls::stream<Word> key;
   hls_thread_local hls::stream<Word> ciphertext;
   hls_thread_local hls::stream<Word> to_compare;
   hls_thread_local hls::stream<Word> encoded_to_hash;
-#pragma HLS stream variable=request_to_hash depth=kJobWords
 #pragma HLS stream variable=key depth=kJobWords
 #pragma HLS stream variable=ciphertext depth=kJobWords
 #pragma HLS stream variable=to_compare depth=kJobWords
 #pragma HLS stream variable=encoded_to_hash depth=kJobWords
-#pragma HLS bind_storage variable=request_to_hash type=fifo impl=bram
 #pragma HLS bind_storage variable=key type=fifo impl=bram
 #pragma HLS bind_storage variable=ciphertext type=fifo impl=bram
 #pragma HLS bind_storage variable=to_compare type=fifo impl=bram
 #pragma HLS bind_storage variable=encoded_to_hash type=fifo impl=bram
 
-  // Seeds and digests, which wait here whole. hash_to_reply also keeps c2 until c1 has left.
+  // Words that the hash driver takes as they come, unless t must wait behind the noise.
+  hls_thread_local hls::stream<Word> request_to_hash;
+#pragma HLS stream variable=request_to_hash depth=(!v_first ? kJobWords : Config::frugal ? 1 : 32)
+
+  // Seeds and digests. The first two wait here whole, and hash_to_reply also keeps c2 until c1 has
+  // left. Room in the others only lets the next job start sooner.
   hls_thread_local hls::stream<Word> digests;
-  hls_thread_local hls::stream<Word> checks;
-  hls_thread_local hls::stream<Word> message;
-  hls_thread_local hls::stream<Word> aside;
   hls_thread_local hls::stream<Word> hash_to_reply;
+  hls_thread_local hls::stream<Word> message;
+  hls_thread_local hls::stream<Word> checks;
+  hls_thread_local hls::stream<Word> aside;
 #pragma HLS stream variable=digests depth=(4 * kSeedWords)
-#pragma HLS stream variable=checks depth=kSeedWords
-#pragma HLS stream variable=message depth=kSeedWords
-#pragma HLS stream variable=aside depth=(4 * kSeedWords)
 #pragma HLS stream variable=hash_to_reply depth=(8 * kSeedWords)
-#pragma HLS bind_storage variable=digests type=fifo impl=lutram
-#pragma HLS bind_storage variable=checks type=fifo impl=lutram
-#pragma HLS bind_storage variable=message type=fifo impl=lutram
-#pragma HLS bind_storage variable=aside type=fifo impl=lutram
-#pragma HLS bind_storage variable=hash_to_reply type=fifo impl=lutram
+#pragma HLS stream variable=message depth=(v_first ? 1 : kSeedWords)
+#pragma HLS stream variable=checks depth=(v_first ? 1 : kSeedWords)
+#pragma HLS stream variable=aside depth=(Config::frugal ? 1 : 4 * kSeedWords)
 
   // Hashing and sampling. A job's noise must all be queued for the sponge to get to the matrix.
-  // With two lanes it fits half a block RAM once it is sampled, but the sponge then waits for that.
-  constexpr bool queues_samples = L == 2;
+  // Once it is sampled it fits half a block RAM, but the sponge then waits for that.
   hls_thread_local hls::stream<Chunk> chunks;
   hls_thread_local hls::stream<Word> prf_words;
   hls_thread_local hls::stream<Noise<Etas, L>> noise;
   hls_thread_local hls::stream<Beat<Ring, Config::sample_lanes>> matrix;
-#pragma HLS stream variable=chunks depth=2
-#pragma HLS stream variable=prf_words depth=(queues_samples ? 2 : kJobWords)
-#pragma HLS stream variable=noise depth=(queues_samples ? 2 * kMaxK * Ring::n / L : 2)
+#pragma HLS stream variable=chunks depth=Config::side_depth
+#pragma HLS stream variable=prf_words depth=(Config::frugal ? 1 : kJobWords)
+#pragma HLS stream variable=noise depth=(Config::frugal ? 2 * kMaxK * Ring::n / L : 2)
 #pragma HLS stream variable=matrix depth=32
 #pragma HLS bind_storage variable=matrix type=fifo impl=lutram
 
@@ -111,17 +109,17 @@ void network(hls::stream<Word>& request, hls::stream<Word>& response) {
   hls_thread_local hls::stream<Beat<Ring, L>> sums;
   hls_thread_local hls::stream<Word> encoded;
   hls_thread_local hls::stream<bool> modulus_failed;
-#pragma HLS stream variable=decoded depth=2
+#pragma HLS stream variable=decoded depth=Config::side_depth
 #pragma HLS stream variable=ntt_in depth=2
 #pragma HLS stream variable=vector depth=2
 #pragma HLS stream variable=rows depth=2
-#pragma HLS stream variable=transformed_addends depth=2
-#pragma HLS stream variable=addends depth=(plan_of<Config>().queues_rows ? (kMaxK + 1) * Ring::n / L : 2)
-#pragma HLS stream variable=plain_products depth=2
+#pragma HLS stream variable=transformed_addends depth=Config::side_depth
+#pragma HLS stream variable=addends depth=(queues_rows ? (kMaxK + 1) * Ring::n / L : Config::side_depth)
+#pragma HLS stream variable=plain_products depth=Config::side_depth
 #pragma HLS stream variable=intt_in depth=2
-#pragma HLS stream variable=intt_out depth=2
-#pragma HLS stream variable=sums depth=2
-#pragma HLS stream variable=encoded depth=2
+#pragma HLS stream variable=intt_out depth=Config::side_depth
+#pragma HLS stream variable=sums depth=Config::side_depth
+#pragma HLS stream variable=encoded depth=Config::side_depth
 #pragma HLS stream variable=modulus_failed depth=2
 
   // In key generation the first product comes out while the adder still passes the last of s.

@@ -61,11 +61,8 @@ void reply(hls::stream<ReplyStep>& steps, hls::stream<Word>& from_encoder,
   if (step.source == ReplySource::hash || chooses) word = from_hash.read();
   if (step.to_hash) to_hash.write(word);
 
-  const Word checked = step.source == ReplySource::check ? checks.read() : word;
   Word other = 0;
   if (chooses || step.comparison == Comparison::key_hash) other = aside.read();
-  if (step.comparison == Comparison::ciphertext) other = to_compare.read();
-
   Word sent = chooses && found.mismatch ? other : word;
   if (step.source == ReplySource::properties && cursor.turn < Properties<Config>::kCount) {
     sent = properties.words[cursor.turn];
@@ -75,11 +72,8 @@ void reply(hls::stream<ReplyStep>& steps, hls::stream<Word>& from_encoder,
   if (step.to_host) out.write(sent);
 
   Findings next = found;
-  if (step.comparison != Comparison::none) {
-    const bool differs = other != checked;
-    next.bad_key_hash |= differs && step.comparison == Comparison::key_hash;
-    next.mismatch |= differs;
-  }
+  if (step.comparison == Comparison::key_hash) next.bad_key_hash |= checks.read() != other;
+  if (step.comparison == Comparison::ciphertext) next.mismatch |= to_compare.read() != word;
   if (step.source == ReplySource::modulus_check) next.bad_modulus = modulus_failed.read();
   findings = step.source == ReplySource::status ? Findings{} : next;
   cursor.advance();

@@ -34,6 +34,20 @@ Step fetch(StepAddress address) {
   return rom.steps[address];
 }
 
+// The hash driver's steps are most of the ROM.
+template <class Config>
+HashStep fetch_hash_step(StepAddress address, std::false_type /*frugal*/) {
+#pragma HLS inline
+  return fetch<Config, HashStep, &Program::hash_driver>(address);
+}
+template <class Config>
+HashStep fetch_hash_step(StepAddress address, std::true_type /*frugal*/) {
+#pragma HLS inline
+  static constexpr StepRom<Config, HashStep, &Program::hash_driver> rom{};
+#pragma HLS bind_storage variable=rom type=rom_1p impl=bram
+  return rom.steps[address];
+}
+
 template <class Step>
 void issue(hls::stream<Step>& worker, const Step& step) {
 #pragma HLS inline
@@ -74,7 +88,7 @@ void sequencer(hls::stream<Job>& jobs, hls::stream<IngestStep>& ingest,
     reply_step.count = job.header.reply_words;
   }
   issue(ingest, ingest_step);
-  issue(hash_driver, fetch<Config, HashStep, &Program::hash_driver>(at));
+  issue(hash_driver, fetch_hash_step<Config>(at, std::integral_constant<bool, Config::frugal>{}));
   issue(cbd, fetch<Config, CbdStep, &Program::cbd>(at));
   issue(decoder, fetch<Config, CodecStep, &Program::decoder>(at));
   issue(feed, fetch<Config, FeedStep, &Program::feed>(at));

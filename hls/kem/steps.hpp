@@ -23,7 +23,7 @@ struct IngestStep {
   bool is_header;  // of the next job
 };
 
-enum class Seed : uint8_t { rho, noise, z, m, key_hash, shared_key, ciphertext_hash };
+enum class Seed : uint8_t { rho, noise, z, m, key_hash, shared_key, rejection_key, ciphertext_hash };
 constexpr int kSeeds = 8;
 
 enum class HashSource : uint8_t { request, encoded, digest, seed };

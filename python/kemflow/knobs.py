@@ -41,6 +41,7 @@ KNOBS = {
         _choice("transforms", "NTT pipelines: one for both directions, or one for each", 1, 2),
         _choice("candidates", "values that a rejection sampler tests in each cycle", 2, 6),
         _choice("mac_ratio", "the multiplier's lanes, as a multiple of `lanes`", 1, 2),
+        _choice("frugal", "1 gives up cycles for LUTs: shallow FIFOs, and a ROM in block RAM", 0, 1),
         Knob(
             "period_ns",
             "the logic delay that the open flow schedules for",
@@ -54,9 +55,9 @@ KNOBS = {
 PRESETS: dict[str, dict[str, Value]] = {
     name: dict(zip(KNOBS, values, strict=True))
     for name, values in {
-        "compact": (2, 1, 1, 2, 1, 3.7),
-        "balanced": (4, 1, 2, 6, 1, 3.7),
-        "fast": (8, 3, 2, 6, 2, 3.7),
+        "compact": (2, 1, 1, 2, 1, 1, 3.7),
+        "balanced": (4, 1, 2, 6, 1, 0, 3.7),
+        "fast": (8, 3, 2, 6, 2, 0, 3.7),
     }.items()
 }
 DEFAULT_PRESET = "balanced"

@@ -49,6 +49,9 @@ def compile_top(
         function = llvm.read_top(tools.library, bitcode, top)
     network = region.elaborate(function, top)
     liveness.prune(network)
+    for channel in network.channels:
+        if channel.impl in ("registers", "srl"):
+            channel.impl = channel.default_impl()
     for process in network.processes:
         schedule(network.graph, process, period_ns, jitter)
     return Design(

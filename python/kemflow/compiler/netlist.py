@@ -38,9 +38,16 @@ class Channel:
     reader: Access | None = None
     writer: Access | None = None
 
-    def __post_init__(self) -> None:
-        if self.impl == "srl" and self.depth > 64:
-            self.impl = "bram"
+    def default_impl(self) -> str:
+        """The storage with the fewest LUTs, for a FIFO that no pragma binds."""
+        bits = len(self.carried())
+        if self.is_port:
+            return "port"
+        if self.depth > 64:
+            return "bram"
+        if self.depth <= 2:
+            return "lutram" if self.depth == 2 and bits >= 40 else "registers"
+        return "lutram" if bits >= 24 else "srl"
 
     def carried(self) -> list[int]:
         """The positions that need storage: those that the reader uses and the writer varies."""

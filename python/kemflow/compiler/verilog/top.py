@@ -1,4 +1,4 @@
-"""The top module: processes, the FIFOs between them, and a register slice on each port."""
+"""The top module: processes, the FIFOs between them, and a register on each port."""
 
 from collections.abc import Iterator
 
@@ -43,7 +43,8 @@ def _channel(channel: Channel) -> Iterator[str]:
         yield f"assign {name}_tvalid = {name}_empty_n;"
         yield f"assign {name}_read = {name}_tready && {name}_empty_n;"
     pins = ", ".join(f".{pin}({name}_{pin})" for pin in ("write", "empty_n", "read"))
-    yield f"hls_fifo_{channel.impl} #(.WIDTH({width}), .DEPTH({channel.depth})) {name}_fifo ("
+    depth = "" if channel.is_port else f", .DEPTH({channel.depth})"
+    yield f"hls_fifo_{channel.impl} #(.WIDTH({width}){depth}) {name}_fifo ("
     yield f"  .clk(clk), .rst(rst), .din({concatenate(entering or [0])}), .dout({name}_out),"
     yield f"  .full_n({name}_room), {pins});"
 
