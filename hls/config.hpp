@@ -39,7 +39,8 @@ struct Config {
   static constexpr bool shares_transform = KEMFLOW_TRANSFORMS == 1;
   static constexpr int mac_lanes = KEMFLOW_MAC_RATIO * lanes;
   static constexpr bool frugal = KEMFLOW_FRUGAL == 1;
-  // Of the FIFOs that the multiplier does not wait for. A depth of one halves the rate, and takes no LUT.
+  // Of the FIFOs that the multiplier does not wait for. A depth of one halves the rate, and takes
+  // no LUT.
   static constexpr int side_depth = frugal ? 1 : 2;
 
   using Parser = std::conditional_t<KEMFLOW_CANDIDATES == 2, PairParser<Ring>, WordParser<Ring>>;

@@ -146,7 +146,7 @@ constexpr void decaps(Program& p) {
   }
   if (checks_early) hash_key_to_check(p);
   p.hash(G, stored_as(Seed::m, from_encoder(kSeedWords)), seed(Seed::key_hash));
-  p.copy(stored_as(set.round3 ? Seed::ciphertext_hash : Seed::rejection_key, digest()));
+  p.copy(stored_as(Seed::ciphertext_hash, digest()));
   if (checks_early) p.compare(ReplySource::check, kSeedWords, Comparison::key_hash);
   p.copy(stored_as(Seed::shared_key, digest()));
   p.seed_noise(digest());
@@ -162,7 +162,7 @@ constexpr void decaps(Program& p) {
     p.hash(J, seed(Seed::z), seed(Seed::ciphertext_hash));
   }
   p.copy(to_reply(set.round3 ? digest() : seed(Seed::shared_key)));
-  p.copy(set_aside(set.round3 ? digest() : seed(Seed::rejection_key)));
+  p.copy(set_aside(set.round3 ? digest() : seed(Seed::ciphertext_hash)));
   p.send(ReplySource::chosen_key, kSeedWords);
 }
 

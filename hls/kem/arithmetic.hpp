@@ -16,7 +16,8 @@ struct Transforms {
     hls_thread_local Beats ntt_out;
 #pragma HLS stream variable=ntt_out depth=2
     ntt<typename Config::Ring, Config::lanes, Config>(ntt_in, ntt_out);
-    hls_thread_local hls::task ntt_fork(Routing<Config>::template fork<Transforms>, steps, ntt_out, vector, addends);
+    hls_thread_local hls::task ntt_fork(Routing<Config>::template fork<Transforms>, steps, ntt_out,
+                                        vector, addends);
     inverse_ntt<typename Config::Ring, Config::lanes, Config>(intt_in, intt_out);
   }
 };
@@ -51,8 +52,11 @@ struct Transforms<Config, true> {
 #pragma HLS stream variable=intt_paired depth=2
     hls_thread_local hls::task director(direct, steps, transform_steps, forward_steps);
     Reorder<Ring, 2, Config>::to_paired(ntt_in, ntt_paired);
-    hls_thread_local hls::task transformer(shared_transform<Ring, Config>, transform_steps, ntt_paired, ntt_out, intt_in, intt_paired);
-    hls_thread_local hls::task ntt_fork(Routing<Config>::template fork<Transforms>, forward_steps, ntt_out, vector, addends);
+    hls_thread_local hls::task transformer(shared_transform<Ring, Config, Config::frugal>,
+                                           transform_steps, ntt_paired, ntt_out, intt_in,
+                                           intt_paired);
+    hls_thread_local hls::task ntt_fork(Routing<Config>::template fork<Transforms>, forward_steps,
+                                        ntt_out, vector, addends);
     Reorder<Ring, 2, Config>::to_natural(intt_paired, intt_out);
   }
 };
@@ -63,7 +67,10 @@ struct Multiplier {
 
   static void connect(hls::stream<MacStep>& steps, Beats& vector, Beats& rows, Beats& products) {
 #pragma HLS inline
-    hls_thread_local hls::task mac(multiply_accumulate<typename Config::Ring, Config::lanes, kMaxK, Config>, steps, vector, rows, products);
+    hls_thread_local hls::task mac(
+        multiply_accumulate<typename Config::Ring, Config::lanes, kMaxK, Config,
+                            (Config::frugal && Config::lanes == 2)>,
+        steps, vector, rows, products);
   }
 };
 
@@ -87,10 +94,13 @@ struct Multiplier<Config, true> {
 #pragma HLS stream variable=wide_products depth=(Ring::n / W)
 #pragma HLS bind_storage variable=wide_rows type=fifo impl=bram
 #pragma HLS bind_storage variable=wide_products type=fifo impl=lutram
-    hls_thread_local hls::task vector_widener(widen<Coeff<Ring>, W, L, ForVector>, vector, wide_vector);
+    hls_thread_local hls::task vector_widener(widen<Coeff<Ring>, W, L, ForVector>, vector,
+                                              wide_vector);
     hls_thread_local hls::task row_widener(widen<Coeff<Ring>, W, L, ForRows>, rows, wide_rows);
-    hls_thread_local hls::task mac(multiply_accumulate<Ring, W, kMaxK, Config>, steps, wide_vector, wide_rows, wide_products);
-    hls_thread_local hls::task product_slicer(narrow<Coeff<Ring>, W, L, Config>, wide_products, products);
+    hls_thread_local hls::task mac(multiply_accumulate<Ring, W, kMaxK, Config>, steps, wide_vector,
+                                   wide_rows, wide_products);
+    hls_thread_local hls::task product_slicer(narrow<Coeff<Ring>, W, L, Config>, wide_products,
+                                              products);
   }
 };
 

@@ -21,21 +21,23 @@ void hash_driver(hls::stream<HashStep>& steps, hls::stream<Word>& request,
   if (!cursor.busy) return cursor.load(steps);
 
   const HashStep step = cursor.step;
-  const unsigned at =
-      static_cast<unsigned>(step.seed) * kSeedWords + cursor.turn.to_uint() % kSeedWords;
   const bool is_suffix = step.ends_message && cursor.at_end();
+  // A suffix reads a seed of zeros, which saves a multiplexer on the whole word.
+  const HashSource source = is_suffix ? HashSource::seed : step.source;
+  const Seed seed = is_suffix ? Seed::zero : step.seed;
+  const unsigned at = static_cast<unsigned>(seed) * kSeedWords + cursor.turn.to_uint() % kSeedWords;
 
-  Word word = step.suffix;
-  if (!is_suffix) {
-    if (step.source == HashSource::request) {
-      word = request.read();
-    } else if (step.source == HashSource::encoded) {
-      word = encoded.read();
-    } else if (step.source == HashSource::digest) {
-      word = digests.read();
-    } else {
-      word = seeds[at];
-    }
+  Word word = 0;
+  // As a tree on the two bits of `source`, the choice is one LUT a bit.
+  const ap_uint<2> code = static_cast<unsigned>(source);
+  if (!code[1]) {
+    word = code[0] ? encoded.read() : request.read();
+  } else {
+    word = code[0] ? Word(seeds[at]) : digests.read();
+  }
+  if (is_suffix) {
+    word |= Word(step.suffix);
+  } else {
     if (step.stores) seeds[at] = word;
     if (step.to_reply) to_reply.write(word);
     if (step.to_aside) to_aside.write(word);

@@ -15,7 +15,8 @@ using Samples = hls::stream<Beat<typename Config::Ring, Config::sample_lanes>>;
 
 template <class Config, bool ONE_SPONGE = Config::sponges == 1>
 struct Hashing {
-  static void steer(hls::stream<Squeezed>& in, hls::stream<Word>& digests, hls::stream<Word>& checks, hls::stream<Word>& noise,
+  static void steer(hls::stream<Squeezed>& in, hls::stream<Word>& digests,
+                    hls::stream<Word>& checks, hls::stream<Word>& noise,
                     hls::stream<Squeezed>& matrix) {
 #pragma HLS inline off
 #pragma HLS pipeline II=1 style=flp
@@ -27,8 +28,9 @@ struct Hashing {
     if (output == HashOutput::matrix) matrix.write(word);
   }
 
-  static void connect(hls::stream<Chunk>& chunks, hls::stream<Word>& digests, hls::stream<Word>& checks,
-                      hls::stream<Word>& noise, Samples<Config>& matrix) {
+  static void connect(hls::stream<Chunk>& chunks, hls::stream<Word>& digests,
+                      hls::stream<Word>& checks, hls::stream<Word>& noise,
+                      Samples<Config>& matrix) {
 #pragma HLS inline
     hls_thread_local hls::stream<Chunk> walked;
     hls_thread_local hls::stream<Squeezed> squeezed;
@@ -41,7 +43,9 @@ struct Hashing {
     hls_thread_local hls::task walker(matrix_walker<Config, 0, 1>, chunks, entry_completed, walked);
     hls_thread_local hls::task hasher(sponge<kHashInputWords, Config>, walked, squeezed);
     hls_thread_local hls::task steerer(steer, squeezed, digests, checks, noise, xof_words);
-    hls_thread_local hls::task matrix_sampler(sample_ntt<typename Config::Ring, typename Config::Parser, Config::sample_lanes, Config>, xof_words, entry_completed, matrix);
+    hls_thread_local hls::task matrix_sampler(
+        sample_ntt<typename Config::Ring, typename Config::Parser, Config::sample_lanes, Config>,
+        xof_words, entry_completed, matrix);
   }
 };
 
@@ -56,9 +60,12 @@ struct Expander {
 #pragma HLS stream variable=xof_chunks depth=2
 #pragma HLS stream variable=xof_words depth=2
 #pragma HLS stream variable=entry_completed depth=2
-    hls_thread_local hls::task walker(matrix_walker<Config, TURN, Config::sponges - 1>, seeds, entry_completed, xof_chunks);
+    hls_thread_local hls::task walker(matrix_walker<Config, TURN, Config::sponges - 1>, seeds,
+                                      entry_completed, xof_chunks);
     hls_thread_local hls::task xof(sponge<kXofInputWords, Expander>, xof_chunks, xof_words);
-    hls_thread_local hls::task matrix_sampler(sample_ntt<typename Config::Ring, typename Config::Parser, Config::sample_lanes, Expander>, xof_words, entry_completed, entries);
+    hls_thread_local hls::task matrix_sampler(
+        sample_ntt<typename Config::Ring, typename Config::Parser, Config::sample_lanes, Expander>,
+        xof_words, entry_completed, entries);
   }
 };
 
@@ -112,7 +119,8 @@ struct Expanders<Config, TURN, 0> : Expander<Config, TURN> {};
 
 template <class Config>
 struct Hashing<Config, false> {
-  static void divert(hls::stream<Chunk>& in, hls::stream<Chunk>& others, hls::stream<Chunk>& seeds) {
+  static void divert(hls::stream<Chunk>& in, hls::stream<Chunk>& others,
+                     hls::stream<Chunk>& seeds) {
 #pragma HLS inline off
 #pragma HLS pipeline II=1 style=flp
     const Chunk chunk = in.read();
@@ -123,7 +131,8 @@ struct Hashing<Config, false> {
     }
   }
 
-  static void steer(hls::stream<Squeezed>& in, hls::stream<Word>& digests, hls::stream<Word>& checks, hls::stream<Word>& noise) {
+  static void steer(hls::stream<Squeezed>& in, hls::stream<Word>& digests,
+                    hls::stream<Word>& checks, hls::stream<Word>& noise) {
 #pragma HLS inline off
 #pragma HLS pipeline II=1 style=flp
     const Squeezed word = in.read();
@@ -133,8 +142,9 @@ struct Hashing<Config, false> {
     if (output == HashOutput::noise) noise.write(word.data);
   }
 
-  static void connect(hls::stream<Chunk>& chunks, hls::stream<Word>& digests, hls::stream<Word>& checks,
-                      hls::stream<Word>& noise, Samples<Config>& matrix) {
+  static void connect(hls::stream<Chunk>& chunks, hls::stream<Word>& digests,
+                      hls::stream<Word>& checks, hls::stream<Word>& noise,
+                      Samples<Config>& matrix) {
 #pragma HLS inline
     hls_thread_local hls::stream<Chunk> messages;
     hls_thread_local hls::stream<Chunk> seeds;

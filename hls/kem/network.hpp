@@ -54,16 +54,16 @@ void network(hls::stream<Word>& request, hls::stream<Word>& response) {
 #pragma HLS stream variable=reply_steps depth=kMaxSteps
 
   // Words that wait long. Each queue holds a whole job's, so its writer never waits for that job.
+  // A preloaded vector does not wait for s, which follows c in the request; then only c2 waits.
   hls_thread_local hls::stream<Word> key;
   hls_thread_local hls::stream<Word> ciphertext;
   hls_thread_local hls::stream<Word> to_compare;
   hls_thread_local hls::stream<Word> encoded_to_hash;
 #pragma HLS stream variable=key depth=kJobWords
-#pragma HLS stream variable=ciphertext depth=kJobWords
+#pragma HLS stream variable=ciphertext depth=(Config::frugal ? 32 : kJobWords)
 #pragma HLS stream variable=to_compare depth=kJobWords
 #pragma HLS stream variable=encoded_to_hash depth=kJobWords
 #pragma HLS bind_storage variable=key type=fifo impl=bram
-#pragma HLS bind_storage variable=ciphertext type=fifo impl=bram
 #pragma HLS bind_storage variable=to_compare type=fifo impl=bram
 #pragma HLS bind_storage variable=encoded_to_hash type=fifo impl=bram
 
@@ -122,10 +122,10 @@ void network(hls::stream<Word>& request, hls::stream<Word>& response) {
 #pragma HLS stream variable=encoded depth=Config::side_depth
 #pragma HLS stream variable=modulus_failed depth=2
 
-  // In key generation the first product comes out while the adder still passes the last of s.
+  // In key generation the first product comes out while the adder still passes the last of s,
+  // unless the vector is preloaded.
   hls_thread_local hls::stream<Beat<Ring, L>> products;
-#pragma HLS stream variable=products depth=(Ring::n / L)
-#pragma HLS bind_storage variable=products type=fifo impl=lutram
+#pragma HLS stream variable=products depth=(Config::frugal ? 2 : Ring::n / L)
 
   hls_thread_local hls::task ingester(ingest<Config>, ingest_steps, request, jobs, request_to_hash,
                                       key, ciphertext, to_compare);
@@ -134,23 +134,31 @@ void network(hls::stream<Word>& request, hls::stream<Word>& response) {
                                     mac_steps, product_fork_steps, adder_steps, encoder_steps,
                                     reply_steps);
 
-  hls_thread_local hls::task driver(hash_driver<Config>, hash_steps, request_to_hash, encoded_to_hash, digests, chunks, hash_to_reply, aside, message);
+  hls_thread_local hls::task driver(hash_driver<Config>, hash_steps, request_to_hash,
+                                    encoded_to_hash, digests, chunks, hash_to_reply, aside,
+                                    message);
   Hashing<Config>::connect(chunks, digests, checks, prf_words, matrix);
-  hls_thread_local hls::task noise_sampler(sample_cbd<Ring, L, Etas, Config>, cbd_steps, prf_words, noise);
+  hls_thread_local hls::task noise_sampler(sample_cbd<Ring, L, Etas, Config>, cbd_steps, prf_words,
+                                           noise);
 
-  hls_thread_local hls::task decoder(decode<Ring, L, CiphertextWidths, Config>, decoder_steps, ciphertext, decoded);
-  hls_thread_local hls::task feed(Route::feed, feed_steps, noise, message, decoded, ntt_in, addends);
-  Transforms<Config>::connect(ntt_fork_steps, ntt_in, vector, transformed_addends, intt_in, intt_out);
-  hls_thread_local hls::task operand(Route::operand, operand_steps, matrix, key, rows, modulus_failed);
+  hls_thread_local hls::task decoder(decode<Ring, L, CiphertextWidths, Config>, decoder_steps,
+                                     ciphertext, decoded);
+  hls_thread_local hls::task feed(Route::feed, feed_steps, noise, message, decoded, ntt_in,
+                                  addends);
+  Transforms<Config>::connect(ntt_fork_steps, ntt_in, vector, transformed_addends, intt_in,
+                              intt_out);
+  hls_thread_local hls::task operand(Route::operand, operand_steps, matrix, key, rows,
+                                     modulus_failed);
   Multiplier<Config>::connect(mac_steps, vector, rows, products);
-  hls_thread_local hls::task product_fork(Route::template fork<AfterMac>, product_fork_steps, products, plain_products, intt_in);
+  hls_thread_local hls::task product_fork(Route::template fork<AfterMac>, product_fork_steps,
+                                          products, plain_products, intt_in);
   hls_thread_local hls::task adder(Route::add, adder_steps, transformed_addends, plain_products,
                                    addends, intt_out, sums);
   hls_thread_local hls::task encoder(encode<Ring, L, EncodedWidths, Config>, encoder_steps, sums,
                                      encoded);
 
-  hls_thread_local hls::task replier(reply<Config>, reply_steps, encoded, hash_to_reply, checks, aside, to_compare, modulus_failed, encoded_to_hash,
-                                     response);
+  hls_thread_local hls::task replier(reply<Config>, reply_steps, encoded, hash_to_reply, checks,
+                                     aside, to_compare, modulus_failed, encoded_to_hash, response);
 }
 
 }  // namespace kem

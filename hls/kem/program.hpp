@@ -86,11 +86,13 @@ struct Plan {
   bool has_matrix_sponges;
   bool queues_rows;  // a whole job's, in front of the multiplier
   bool shares_transform;
+  bool preloads_vector;  // before the first row, so that neither a product nor c1 has to wait
 };
 
 template <class Config>
 constexpr Plan plan_of() {
-  return {Config::sponges > 1, Config::mac_lanes > Config::lanes, Config::shares_transform};
+  return {Config::sponges > 1, Config::mac_lanes > Config::lanes, Config::shares_transform,
+          Config::frugal};
 }
 
 struct Program {
@@ -152,7 +154,8 @@ struct Program {
     return {1, false, false, false};
   }
 
-  // With sponges of its own, the matrix starts as soon as rho is known. Otherwise it waits its turn.
+  // With sponges of its own, the matrix starts as soon as rho is known. Otherwise it waits its
+  // turn.
   constexpr void store_rho(HashStep rho, bool transposed) {
     rho = stored_as(Seed::rho, rho);
     if (plan.has_matrix_sponges) return expand(rho, transposed);
@@ -219,7 +222,8 @@ struct Program {
   constexpr void multiply(bool is_key, bool checks_modulus) {
     const auto k = static_cast<uint8_t>(set.k);
     operand.add({k, is_key, checks_modulus});
-    mac.add({k, new_vector});
+    if (new_vector && plan.preloads_vector) mac.add({k, true, true});
+    mac.add({k, new_vector && !plan.preloads_vector, false});
     new_vector = false;
   }
 };

@@ -14,7 +14,8 @@ struct Properties {
   constexpr Properties()
       : words{property_word(Property::format_version, kFormatVersion),
               property_word(Property::schemes, scheme_mask()),
-              property_word(Property::lanes, Config::lanes), property_word(Property::sponges, Config::sponges)} {}
+              property_word(Property::lanes, Config::lanes),
+              property_word(Property::sponges, Config::sponges)} {}
 
   static constexpr uint64_t scheme_mask() {
     uint64_t mask = 0;

@@ -116,9 +116,8 @@ struct Routing {
       if (kind == Term::product) term = products.read();
     }
     for (int i = 0; i < L; ++i) {
-      const Coeff<Ring> negated = Ring::q - term.lane[i];  // q itself is within add's bound
       sum.lane[i] =
-          Mod::add(sum.lane[i], kind == Term::negated_inverse_ntt ? negated : term.lane[i]);
+          Mod::add_or_subtract(sum.lane[i], term.lane[i], kind == Term::negated_inverse_ntt);
     }
     out.write(sum);
     cursor.advance();

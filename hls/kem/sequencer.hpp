@@ -3,6 +3,7 @@
 // A worker's queue holds a whole job's steps. So the sequencer waits only for earlier jobs, which
 // have all their steps already, and it cannot take part in a deadlock.
 #pragma once
+#include "../kernels/rom.hpp"
 #include "algorithms.hpp"
 #include "ingest.hpp"
 
@@ -11,15 +12,15 @@ namespace kem {
 // One worker's steps in every program.
 template <class Config, class Step, Column<Step> Program::* COLUMN>
 struct StepRom {
-  Step steps[kPrograms * kMaxSteps];
-  constexpr StepRom() : steps{} {
+  Step words[kPrograms * kMaxSteps];
+  constexpr StepRom() : words{} {
     for (int number = 0; number < kPrograms; ++number) {
       const auto operation = static_cast<Operation>(number / kSchemeCodes);
       // A code that is no scheme never runs. Repeating its neighbour makes the ROM smaller.
       const int code = number % kSchemeCodes + (is_scheme(number % kSchemeCodes) ? 0 : 1);
       const Program program = program_for(plan_of<Config>(), operation, static_cast<Scheme>(code));
       for (int row = 0; row < (program.*COLUMN).size; ++row) {
-        steps[number * kMaxSteps + row] = (program.*COLUMN).steps[row];
+        words[number * kMaxSteps + row] = (program.*COLUMN).steps[row];
       }
     }
   }
@@ -30,22 +31,8 @@ using StepAddress = UpTo<kPrograms * kMaxSteps - 1>;
 template <class Config, class Step, Column<Step> Program::* COLUMN>
 Step fetch(StepAddress address) {
 #pragma HLS inline
-  static constexpr StepRom<Config, Step, COLUMN> rom{};
-  return rom.steps[address];
-}
-
-// The hash driver's steps are most of the ROM.
-template <class Config>
-HashStep fetch_hash_step(StepAddress address, std::false_type /*frugal*/) {
-#pragma HLS inline
-  return fetch<Config, HashStep, &Program::hash_driver>(address);
-}
-template <class Config>
-HashStep fetch_hash_step(StepAddress address, std::true_type /*frugal*/) {
-#pragma HLS inline
-  static constexpr StepRom<Config, HashStep, &Program::hash_driver> rom{};
-#pragma HLS bind_storage variable=rom type=rom_1p impl=bram
-  return rom.steps[address];
+  constexpr bool is_largest = std::is_same<Step, HashStep>::value;
+  return Rom < StepRom<Config, Step, COLUMN>, Config::frugal && is_largest > ::at(address);
 }
 
 template <class Step>
@@ -88,7 +75,7 @@ void sequencer(hls::stream<Job>& jobs, hls::stream<IngestStep>& ingest,
     reply_step.count = job.header.reply_words;
   }
   issue(ingest, ingest_step);
-  issue(hash_driver, fetch_hash_step<Config>(at, std::integral_constant<bool, Config::frugal>{}));
+  issue(hash_driver, fetch<Config, HashStep, &Program::hash_driver>(at));
   issue(cbd, fetch<Config, CbdStep, &Program::cbd>(at));
   issue(decoder, fetch<Config, CodecStep, &Program::decoder>(at));
   issue(feed, fetch<Config, FeedStep, &Program::feed>(at));

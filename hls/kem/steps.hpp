@@ -23,7 +23,16 @@ struct IngestStep {
   bool is_header;  // of the next job
 };
 
-enum class Seed : uint8_t { rho, noise, z, m, key_hash, shared_key, rejection_key, ciphertext_hash };
+enum class Seed : uint8_t {
+  zero,  // never stored
+  rho,
+  noise,
+  z,
+  m,
+  key_hash,
+  shared_key,
+  ciphertext_hash,  // J(z, c), which is the rejection key, or in round 3 H(c)
+};
 constexpr int kSeeds = 8;
 
 enum class HashSource : uint8_t { request, encoded, digest, seed };
@@ -41,13 +50,13 @@ struct HashStep {
 
   bool absorbs;
   HashJob job;
-  bool ends_message;  // with up to two bytes of suffix
-  uint16_t suffix;
+  bool ends_message;  // with up to one byte of suffix
+  uint8_t suffix;
   uint8_t suffix_bytes;
 };
 
 // Stands after rho in a message for the matrix, where each entry then puts its indices.
-constexpr uint16_t matrix_suffix(int k, bool transposed) { return (k - 1) | (transposed ? 4 : 0); }
+constexpr uint8_t matrix_suffix(int k, bool transposed) { return (k - 1) | (transposed ? 4 : 0); }
 
 // Brings a noise or ciphertext polynomial to the NTT or to the adder.
 struct FeedStep {

@@ -70,8 +70,8 @@ struct Commutator {
       for (int i = 0; i < L / 2; ++i) kept.lane[i] = late ? old.lane[L / 2 + i] : fresh.lane[i];
       return kept;
     };
-    Beat<Ring, L> out =
-        DelayLine<Beat<Ring, L>, D, SHORT, Id>::exchange(emits, out_time & words, in.valid, in_time & words, keep);
+    Beat<Ring, L> out = DelayLine<Beat<Ring, L>, D, SHORT, Id>::exchange(
+        emits, out_time & words, in.valid, in_time & words, keep);
     for (int i = 0; i < L / 2; ++i) {
       if (!tail) out.lane[L / 2 + i] = fresh.lane[i];
     }

@@ -59,9 +59,12 @@ struct Round {
   static void begin(const Word (&in)[kLanes], Word (&held)[kLanes], Word (&theta)[5]) {
 #pragma HLS inline
     Word parity[5];
-    for (int x = 0; x < 5; ++x) parity[x] = in[x] ^ in[x + 5] ^ in[x + 10] ^ in[x + 15] ^ in[x + 20];
-    for (int x = 0; x < 5; ++x) theta[x] = parity[(x + 4) % 5] ^ rotate_left(parity[(x + 1) % 5], 1);
-    for (int i = 0; i < kLanes; ++i) held[i] = is_held_with_theta(i) ? Word(in[i] ^ theta[i % 5]) : in[i];
+    for (int x = 0; x < 5; ++x)
+      parity[x] = in[x] ^ in[x + 5] ^ in[x + 10] ^ in[x + 15] ^ in[x + 20];
+    for (int x = 0; x < 5; ++x)
+      theta[x] = parity[(x + 4) % 5] ^ rotate_left(parity[(x + 1) % 5], 1);
+    for (int i = 0; i < kLanes; ++i)
+      held[i] = is_held_with_theta(i) ? Word(in[i] ^ theta[i % 5]) : in[i];
   }
 
   static void end(const Word (&held)[kLanes], const Word (&theta)[5], UpTo<kRounds> index,

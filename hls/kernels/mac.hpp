@@ -3,12 +3,14 @@
 #pragma once
 #include "cursor.hpp"
 #include "modular.hpp"
+#include "rom.hpp"
 
 namespace kem {
 
 struct MacStep {
   uint8_t count;    // polynomials in the row
   bool new_vector;  // take the vector from its stream, and keep it for the next rows
+  bool no_row;      // only do that
 };
 
 template <class Ring>
@@ -36,21 +38,20 @@ Beat<Ring, 2> base_case_multiply_add(Beat<Ring, 2> a, Beat<Ring, 2> b,
 
 template <class Ring>
 struct Gammas {
-  uint32_t of_pair[Ring::n / 2];
-  constexpr Gammas() : of_pair{} {
-    for (int i = 0; i < Ring::n / 2; ++i) of_pair[i] = Modular<Ring>::factor(Ring::gamma(i));
+  uint32_t words[Ring::n / 2];
+  constexpr Gammas() : words{} {
+    for (int i = 0; i < Ring::n / 2; ++i) words[i] = Modular<Ring>::factor(Ring::gamma(i));
   }
 };
 
 // For each step, reads `count` polynomials of `row` and writes their dot product with the vector.
-template <class Ring, int L, int MAX_K, class Id = void>
+template <class Ring, int L, int MAX_K, class Id = void, bool GAMMAS_IN_BLOCK_RAM = false>
 void multiply_accumulate(hls::stream<MacStep>& steps, hls::stream<Beat<Ring, L>>& vector,
                          hls::stream<Beat<Ring, L>>& row, hls::stream<Beat<Ring, L>>& out) {
 #pragma HLS inline off
 #pragma HLS pipeline II=1 style=flp
   static_assert(Ring::n >> Ring::layers == 2, "the NTT must end in pairs");
   constexpr int beats = Ring::n / L;
-  static constexpr Gammas<Ring> gammas{};
   static Cursor<MacStep, beats, MAX_K> cursor;
   static Beat<Ring, L> kept_vector[MAX_K * beats];
   static Beat<Ring, L> sums[beats];
@@ -67,7 +68,8 @@ void multiply_accumulate(hls::stream<MacStep>& steps, hls::stream<Beat<Ring, L>>
   const bool first_column = turn < beats;
   const bool last_column = turn / beats == cursor.final_turn / beats;
 
-  const Beat<Ring, L> a = row.read();
+  auto a = Beat<Ring, L>::zero();
+  if (!cursor.step.no_row) a = row.read();
   auto b = Beat<Ring, L>::zero();
   if (cursor.step.new_vector) {
     b = vector.read();
@@ -79,14 +81,15 @@ void multiply_accumulate(hls::stream<MacStep>& steps, hls::stream<Beat<Ring, L>>
   if (!first_column) c = sums[time];
 
   for (int i = 0; i < L; i += 2) {
-    const Beat<Ring, 2> pair = base_case_multiply_add<Ring>(
-        {{a.lane[i], a.lane[i + 1]}}, {{b.lane[i], b.lane[i + 1]}},
-        gammas.of_pair[(time * L + i) / 2], {{c.lane[i], c.lane[i + 1]}});
+    const Beat<Ring, 2> pair =
+        base_case_multiply_add<Ring>({{a.lane[i], a.lane[i + 1]}}, {{b.lane[i], b.lane[i + 1]}},
+                                     Rom<Gammas<Ring>, GAMMAS_IN_BLOCK_RAM>::at((time * L + i) / 2),
+                                     {{c.lane[i], c.lane[i + 1]}});
     c.lane[i] = pair.lane[0];
     c.lane[i + 1] = pair.lane[1];
   }
   sums[time] = c;
-  if (last_column) out.write(c);
+  if (last_column && !cursor.step.no_row) out.write(c);
   cursor.advance();
 }
 

@@ -29,6 +29,15 @@ struct Modular {
     return lift(a - b);
   }
 
+  // On one adder: -b is ~b + 1, and the one comes in as a carry from below.
+  static Value add_or_subtract(Value a, Value b, bool subtracts) {
+#pragma HLS inline
+    const Signed left = a + Signed(subtracts ? 0 : -q);
+    const Signed right = Signed(b) ^ Signed(subtracts ? -1 : 0);
+    const ap_uint<1> carry = subtracts;
+    return lift(((left, carry) + (right, carry)) >> 1);
+  }
+
   // x / 2^K. As q = 1 + m 2^K, the inverse of 2^K is -m.
   template <int K>
   static Value divide_by_power_of_two(Value x) {

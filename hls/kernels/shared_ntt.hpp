@@ -6,6 +6,7 @@
 #pragma once
 #include "cursor.hpp"
 #include "ntt.hpp"
+#include "rom.hpp"
 
 namespace kem {
 
@@ -29,24 +30,25 @@ Flight<Ring, 2> exchange(const Flight<Ring, 2>& in, bool inverse) {
   constexpr int shorter = FORWARD + INVERSE - longer;
   const bool is_short = inverse == (INVERSE < FORWARD);
   const bool bypasses = shorter == 0 && is_short;
-  const Flight<Ring, 2> out = Commutator<Ring, 2, longer, Id, (shorter == 0 ? longer : shorter)>::pass(
-      {in.beat, in.valid && !bypasses}, is_short);
+  const Flight<Ring, 2> out =
+      Commutator<Ring, 2, longer, Id, (shorter == 0 ? longer : shorter)>::pass(
+          {in.beat, in.valid && !bypasses}, is_short);
   return bypasses ? in : out;
 }
 
 // Layers 1 to LAYER, each with the commutator that follows it.
-template <class Ring, int LAYER, class Id>
+template <class Ring, int LAYER, class Id, bool IN_BLOCK_RAM = false>
 struct Layers {
   using Mod = Modular<Ring>;
   static constexpr int kTwiddles = 1 << (LAYER - 1);  // in either direction
   static constexpr int kDegree = Ring::n >> Ring::layers;
 
   struct Twiddles {
-    uint32_t forward_then_inverse[2 * kTwiddles];
-    constexpr Twiddles() : forward_then_inverse{} {
+    uint32_t words[2 * kTwiddles];  // forward, then inverse
+    constexpr Twiddles() : words{} {
       for (int i = 0; i < kTwiddles; ++i) {
-        forward_then_inverse[i] = Mod::factor(Ring::zeta(kTwiddles + i));
-        forward_then_inverse[kTwiddles + i] =
+        words[i] = Mod::factor(Ring::zeta(kTwiddles + i));
+        words[kTwiddles + i] =
             Mod::factor(zeta_to_the_minus<Ring>((i << Ring::layers) / kTwiddles));
       }
     }
@@ -54,7 +56,6 @@ struct Layers {
 
   static Flight<Ring, 2> pass(const Flight<Ring, 2>& in, bool inverse) {
 #pragma HLS inline
-    static constexpr Twiddles twiddles{};
     static UpTo<Ring::n / 2 - 1> time = 0;
 #pragma HLS reset variable=time
     Flight<Ring, 2> flight = Layers<Ring, LAYER - 1, Id>::pass(in, inverse);
@@ -62,7 +63,7 @@ struct Layers {
     // Forward, a twiddle belongs to a group of butterflies. Inverse, to a place in every group.
     const unsigned group = time.to_uint() / (Ring::n >> LAYER);
     const unsigned place = time.to_uint() / kDegree % kTwiddles;
-    const auto zeta = twiddles.forward_then_inverse[inverse ? kTwiddles + place : group];
+    const auto zeta = Rom<Twiddles, IN_BLOCK_RAM>::at(inverse ? kTwiddles + place : group);
     cooley_tukey<Ring>(zeta, flight.beat.lane[0], flight.beat.lane[1]);
     if (flight.valid) ++time;
 
@@ -72,7 +73,7 @@ struct Layers {
 };
 
 template <class Ring, class Id>
-struct Layers<Ring, 0, Id> {
+struct Layers<Ring, 0, Id, false> {
   static Flight<Ring, 2> pass(const Flight<Ring, 2>& in, bool inverse) {
 #pragma HLS inline
     return exchange<Ring, 0, (Ring::n / 2 >> Ring::layers), Layers>(in, inverse);
@@ -93,7 +94,7 @@ struct Twists {
 }  // namespace shared_detail
 
 // Orders are those of `transform`. The pipeline drains before it changes direction.
-template <class Ring, class Id = void>
+template <class Ring, class Id = void, bool LAST_TWIDDLES_IN_BLOCK_RAM = false>
 void shared_transform(hls::stream<TransformStep>& steps, hls::stream<Beat<Ring, 2>>& forward_in,
                       hls::stream<Beat<Ring, 2>>& forward_out,
                       hls::stream<Beat<Ring, 2>>& inverse_in,
@@ -127,12 +128,14 @@ void shared_transform(hls::stream<TransformStep>& steps, hls::stream<Beat<Ring, 
   if (flight.valid) cursor.advance();
   draining = flight.valid ? beats - 1 : empty ? 0 : draining.to_int() - 1;
 
-  flight = shared_detail::Layers<Ring, Ring::layers, Id>::pass(flight, inverse);
+  flight = shared_detail::Layers<Ring, Ring::layers, Id, LAST_TWIDDLES_IN_BLOCK_RAM>::pass(flight,
+                                                                                           inverse);
   if (!flight.valid) return;
   if (inverse) {
     for (int i = 0; i < 2; ++i) {
       const unsigned residue = (i * beats + out_time.to_uint()) / (Ring::n >> Ring::layers);
-      flight.beat.lane[i] = Modular<Ring>::multiply(flight.beat.lane[i], twists.of_residue[residue]);
+      flight.beat.lane[i] =
+          Modular<Ring>::multiply(flight.beat.lane[i], twists.of_residue[residue]);
     }
     inverse_out.write(flight.beat);
   } else {

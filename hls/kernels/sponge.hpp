@@ -24,7 +24,8 @@ struct HashJob {
   uint8_t tag;           // returned with the output
 };
 
-// A message is its whole words, then a last chunk with the 0 to 7 bytes that remain and zeros above.
+// A message is its whole words, then a last chunk with the 0 to 7 bytes that remain and zeros
+// above.
 struct Chunk {
   Word data;
   HashJob job;  // the same in all of a message's chunks
@@ -159,7 +160,8 @@ void sponge(hls::stream<Chunk>& in, hls::stream<Squeezed>& out) {
   const bool clears = stages && vacates && !inbox.job.resume;
   const bool starts = now.staged && !now.active;
   const bool permutes = now.active && (!last_round || hands_over || now.staged);
-  const bool starved = !outbox.sending && !label.valid && (!now.active || (last_round && !now.absorbed));
+  const bool starved =
+      !outbox.sending && !label.valid && (!now.active || (last_round && !now.absorbed));
   const bool receives = !inbox.full && (starved || !in.empty());
 
   const Word picked = sponge_detail::pick_late<Id>(out_block, outbox.word);
@@ -202,20 +204,15 @@ void sponge(hls::stream<Chunk>& in, hls::stream<Squeezed>& out) {
   next.staged = stages;
   progress = next;
 
-  Chunk chunk{0, {}, false, 0};
-  if (receives) chunk = in.read();
-  const Word word = sponge_detail::padded(chunk);
-  for (int i = 0; i < INPUT_WORDS; ++i) {
-    if (now.staged) {
-      in_block[i] = 0;
-    } else if (receives && inbox.words == i) {
-      in_block[i] = word;
-    }
-  }
   if (now.staged) {
+    for (int i = 0; i < INPUT_WORDS; ++i) in_block[i] = 0;
     inbox.words = 0;
     inbox.full = false;
   } else if (receives) {
+    const Chunk chunk = in.read();
+    for (int i = 0; i < INPUT_WORDS; ++i) {
+      if (inbox.words == i) in_block[i] = sponge_detail::padded(chunk);
+    }
     inbox.accept(chunk);
   }
 }

@@ -41,7 +41,7 @@ KNOBS = {
         _choice("transforms", "NTT pipelines: one for both directions, or one for each", 1, 2),
         _choice("candidates", "values that a rejection sampler tests in each cycle", 2, 6),
         _choice("mac_ratio", "the multiplier's lanes, as a multiple of `lanes`", 1, 2),
-        _choice("frugal", "1 gives up cycles for LUTs: shallow FIFOs, and a ROM in block RAM", 0, 1),
+        _choice("frugal", "1 gives up cycles for LUTs: shallow FIFOs, and ROMs in block RAM", 0, 1),
         Knob(
             "period_ns",
             "the logic delay that the open flow schedules for",
@@ -55,7 +55,7 @@ KNOBS = {
 PRESETS: dict[str, dict[str, Value]] = {
     name: dict(zip(KNOBS, values, strict=True))
     for name, values in {
-        "compact": (2, 1, 1, 2, 1, 1, 3.7),
+        "compact": (2, 1, 1, 2, 1, 1, 3.9),
         "balanced": (4, 1, 2, 6, 1, 0, 3.7),
         "fast": (8, 3, 2, 6, 2, 0, 3.7),
     }.items()
@@ -93,7 +93,9 @@ def configure(
         require_known("knob", name, KNOBS)
         knobs[name] = KNOBS[name].parse(given)
     if knobs["transforms"] == 1 and knobs["lanes"] != 2:
-        raise UsageError("transforms=1 needs lanes=2: more would need delay lines too short for RAM")
+        raise UsageError(
+            "transforms=1 needs lanes=2: more would need delay lines too short for RAM"
+        )
     return Config(preset, knobs)
 
 

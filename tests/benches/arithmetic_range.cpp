@@ -12,6 +12,10 @@ int main() {
       got.insert(got.end(), {Mod::add(a, b).to_int(), Mod::subtract(a, b).to_int(),
                              Mod::multiply(a, Mod::factor(b)).to_int()});
       expected.insert(expected.end(), {(a + b) % q, (a - b + q) % q, a * b % q});
+      for (const int sign : {1, -1}) {
+        got.push_back(Mod::add_or_subtract(a, b, sign < 0).to_int());
+        expected.push_back((a + sign * b + q) % q);
+      }
     }
     checks.equal("sum, difference and product", got, expected);
   }

@@ -20,7 +20,9 @@ _LONG_LINK = 0.02  # of all the cycles; shorter links are only named
 
 def add_arguments(parser: ArgumentParser) -> None:
     parser.add_argument("--scheme", default=DEFAULT_SCHEME, help=f"(default: {DEFAULT_SCHEME})")
-    parser.add_argument("--operation", choices=OPERATIONS, default="decaps", help="(default: decaps)")
+    parser.add_argument(
+        "--operation", choices=OPERATIONS, default="decaps", help="(default: decaps)"
+    )
     parser.add_argument("--batch", type=common.number(1, 64), default=1, help="jobs, back to back")
     parser.add_argument("--area", action="store_true", help="also synthesise each process and FIFO")
     parser.add_argument(

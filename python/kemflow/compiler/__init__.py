@@ -39,7 +39,12 @@ class Design:
 
 
 def compile_top(
-    tools: Toolchain, source: Path, top: str, period_ns: float, flags: Sequence[str] = (), jitter: int = 0
+    tools: Toolchain,
+    source: Path,
+    top: str,
+    period_ns: float,
+    flags: Sequence[str] = (),
+    jitter: int = 0,
 ) -> Design:
     """Lowers the global function `top`. `flags` go to clang."""
     from .schedule import schedule  # noqa: PLC0415 - C simulation does without SciPy

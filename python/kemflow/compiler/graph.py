@@ -110,6 +110,8 @@ class Graph:
             return if_true if select == 1 else if_false
         if select & 1:
             select, if_true, if_false = select ^ 1, if_false, if_true
+        if_true = tuple(self._given(bit, select, 0) for bit in if_true)
+        if_false = tuple(self._given(bit, select, 1) for bit in if_false)
 
         def fold(x: int, y: int) -> int | None:
             if x in (y, ANY):
@@ -119,6 +121,14 @@ class Graph:
             return select ^ y if x + y == 1 else None
 
         return self._bitwise("mux", fold, if_true, if_false, (select,))
+
+    def _given(self, bit: int, select: int, branch: int) -> int:
+        """Looks through a multiplexer on `select`, when its branch is known."""
+        if is_wire(bit):
+            cell, position = self.source(bit)
+            if cell.op == "mux" and cell.args[2] == (select,):
+                return cell.args[branch][position] ^ bit & 1
+        return bit
 
     def pick(self, index: Bits, options: Sequence[Bits]) -> Bits:
         """options[index]; past the end it is any of them."""

@@ -7,7 +7,7 @@
 namespace {
 
 constexpr uint64_t kDeadlockCycles = 30000;  // with no word on either port
-constexpr int kRestCycles = 64;               // after an exchange, in which no word may come
+constexpr int kRestCycles = 64;              // after an exchange, in which no word may come
 
 [[noreturn]] void fail(const char* reason) {
   std::fprintf(stderr, "%s\n", reason);
