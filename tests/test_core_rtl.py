@@ -12,18 +12,32 @@ from kemflow.flow import programs
 from kemflow.simulator import Disturbance, Simulator
 from support import SCHEMES
 
+
+def design(preset, marks=(), **overrides):
+    config = knobs.configure(preset, overrides)
+    return pytest.param(config, id=str(config), marks=marks)
+
+
+SLOW = pytest.mark.slow
 DESIGNS = [
-    pytest.param(("balanced", {}), id="balanced"),
-    pytest.param(("balanced", {"lanes": 2}), id="lanes=2"),
-    pytest.param(("balanced", {"lanes": 8}), id="lanes=8"),
-    pytest.param(("balanced", {"period_ns": 2.5}), id="deep", marks=pytest.mark.slow),
-    pytest.param(("balanced", {"period_ns": 100}), id="shallow"),
+    *map(design, knobs.PRESETS),
+    # Another compiler's schedule: deeper, with accesses in shared stages, or with no pipelines.
+    design("balanced", jitter=1),
+    design("compact", period_ns=100, jitter=2),
+    *(design(preset, SLOW, jitter=seed) for preset in knobs.PRESETS for seed in (3, 4)),
+    *(design(preset, SLOW, period_ns=100) for preset in knobs.PRESETS),
+    design("balanced", SLOW, period_ns=2.5),
+    design("balanced", SLOW, lanes=2),
+    design("balanced", SLOW, lanes=8),
+    design("balanced", SLOW, sponges=2, frugal=1),
+    design("fast", SLOW, sponges=4, lanes=4, candidates=2),
 ]
 
 
 @pytest.fixture(params=DESIGNS)
 def core(request, flow):
-    program = programs.cosim_server(knobs.configure(*request.param))
+    config = knobs.configure(request.param) if isinstance(request.param, str) else request.param
+    program = programs.cosim_server(config)
     with closing(Simulator(program, counts_cycles=True)) as simulator:
         yield simulator
 
@@ -46,7 +60,8 @@ def test_mixed_jobs_back_to_back(core, pool, rng, stalls):
     jobs.check(core, rng.sample(list(pool.values()), len(pool)))
 
 
-@pytest.mark.slow
+@SLOW
+@pytest.mark.parametrize("core", knobs.PRESETS.keys(), indirect=True)
 def test_every_job_after_every_other(core, pool):
     for first in pool.values():
         jobs.check(core, [job for second in pool.values() for job in (first, second)])

@@ -34,16 +34,47 @@ def test_the_bench_passes_on_the_cpp_and_on_the_rtl(kernel, lanes):
     assert stalled.cycles > smooth.cycles
 
 
+def test_the_sampler_of_pairs():
+    top, config = sources.top("sample_ntt"), knobs.configure("compact")
+    assert_passes(regression.cosim(top, config, 30))
+
+
+def patched(tmp_path, kernel, file, old, new):
+    """A top in a copy of the sources, with one change."""
+    folder = Path(shutil.copytree(sources.HLS, tmp_path / "hls"))
+    assert old in (folder / file).read_text()
+    (folder / file).write_text((folder / file).read_text().replace(old, new))
+    parts = (folder / f"tops/{kernel}.cpp", folder / f"tb/{kernel}_tb.cpp", folder)
+    return sources.Top(f"kemflow_{kernel}", *parts)
+
+
+@pytest.mark.parametrize("preset", ["balanced", "fast"])
+def test_an_entry_can_be_resumed_again_and_again(tmp_path, preset):
+    """No seed needs a second extra block. With one block at first, every entry does."""
+    top = patched(tmp_path, "core", "kem/program.hpp", "3 * kMaxRate", "kMaxRate")
+    assert_passes(regression.csim(top, knobs.configure(preset)))
+
+
+def allowed_structures():
+    names = ("lanes", "sponges", "transforms", "candidates", "mac_ratio", "frugal")
+    values = itertools.product((2, 4, 8), (1, 2, 3, 4), (1, 2), (2, 6), (1, 2), (0, 1))
+    choices = [dict(zip(names, chosen, strict=True)) for chosen in values]
+    choices = [c for c in choices if c["transforms"] == 2 or c["lanes"] == 2]
+    configs = [knobs.configure(overrides=c) for c in random.Random(1).sample(choices, 24)]
+    return [pytest.param(c, id=str(c), marks=[pytest.mark.slow] * (k > 1)) for k, c in enumerate(configs)]
+
+
+@pytest.mark.parametrize("config", allowed_structures())
+def test_knobs_combine(config):
+    assert_passes(regression.csim(sources.top("core"), config))
+
+
 def test_the_m_axi_top_passes_csim():
     assert_passes(regression.csim(sources.m_axi_top(), configured()))
 
 
 def test_a_bench_fails_on_a_wrong_kernel(tmp_path):
-    shutil.copytree(sources.HLS, tmp_path / "hls")
-    ring = tmp_path / "hls/kernels/ring.hpp"
-    ring.write_text(ring.read_text().replace("3329, 17, 7", "3329, 1584, 7"))  # 17^3
-    folder = tmp_path / "hls"
-    top = sources.Top("kemflow_ntt", folder / "tops/ntt.cpp", folder / "tb/ntt_tb.cpp", folder)
+    top = patched(tmp_path, "ntt", "kernels/ring.hpp", "3329, 17, 7", "3329, 1584, 7")  # 17^3
     for verdict in (regression.csim(top, configured()), regression.cosim(top, configured())):
         assert not verdict.passed
         assert "mismatch in check 2, NTT" in verdict.output
@@ -72,8 +103,8 @@ def test_the_sponge_against_hashlib(rng):
     assert pipes.sponge(requests) == answers
 
 
-@pytest.mark.parametrize("lanes", LANES)
-def test_the_whole_kem_on_amds_ap_int(amd_ap_int, tmp_path, lanes):
+@pytest.mark.parametrize("preset", ["balanced", *(pytest.param(p, marks=pytest.mark.slow) for p in ("compact", "fast"))])
+def test_the_whole_kem_on_amds_ap_int(amd_ap_int, tmp_path, preset):
     """With g++, as in Vitis csim. The buffers are exact, and unset variables are poisoned."""
     if not shutil.which("g++"):
         unavailable("g++ is missing")
@@ -83,7 +114,7 @@ def test_the_whole_kem_on_amds_ap_int(amd_ap_int, tmp_path, lanes):
         "-U_FORTIFY_SOURCE",
         f"-I{amd_ap_int}",
         f"-I{compiler.INCLUDE / 'sim'}",
-        f"-DKEMFLOW_LANES={lanes}",
+        *knobs.configure(preset).compiler_flags(),
     ]
     run("g++", *flags, top.source, top.bench, "-o", tmp_path / "csim")
     assert "PASS" in run(tmp_path / "csim", env={"ASAN_OPTIONS": "detect_leaks=0"}).stdout

@@ -5,7 +5,8 @@ import pipes
 
 import pytest
 
-from kemflow import kat
+import kemflow
+from kemflow import kat, knobs
 from kemflow.vectors import files
 from kemflow.vectors.case import Case
 from support import SCHEMES
@@ -51,7 +52,8 @@ def test_another_round_fits_no_scheme(csim, vectors):
 
 
 @pytest.mark.parametrize(("name", "count"), [("edge", 34), ("sampling", 39)])
-def test_generated_corner_cases(cosim, vectors, name, count):
+@pytest.mark.parametrize("preset", knobs.PRESETS)
+def test_generated_corner_cases(flow, vectors, preset, name, count):
     cases = []
     for line in (vectors / f"generated/{name}.jsonl").read_text().splitlines():
         record = json.loads(line)
@@ -59,7 +61,8 @@ def test_generated_corner_cases(cosim, vectors, name, count):
         fields = {key: bytes.fromhex(text) for key, text in record.items()}
         if scheme in SCHEMES:
             cases.append(Case(source, fields, scheme, False if op.startswith("reject") else None))
-    assert passed(kat.run_cases(cosim, name, cases)) == count
+    with kemflow.open("cosim", preset=preset) as device:
+        assert passed(kat.run_cases(device, name, cases)) == count
 
 
 def draft_values(path):

@@ -5,6 +5,7 @@
 #include "../kernels/mac.hpp"
 #include "../kernels/sample_cbd.hpp"
 #include "../kernels/sample_ntt.hpp"
+#include "../kernels/shared_ntt.hpp"
 
 namespace top {
 
@@ -15,6 +16,7 @@ using Noise = kem::Noise<kem::Etas, kLanes>;
 
 using Words = hls::stream<kem::Word>;
 using Beats = hls::stream<kem::Beat<Ring, kLanes>>;
+using Pairs = hls::stream<kem::Beat<Ring, 2>>;
 
 // The largest sum that the multiply-accumulate kernel reduces.
 constexpr uint64_t kMostReduced = kem::largest_base_case_sum<Ring>();
@@ -47,6 +49,7 @@ void relay(hls::stream<T>& in, hls::stream<T>& out) {
 void kemflow_modular(hls::stream<top::Operands>& operands, hls::stream<top::Residues>& residues);
 void kemflow_ntt(top::Beats& plain, top::Beats& transformed);
 void kemflow_intt(top::Beats& transformed, top::Beats& plain);
+void kemflow_shared_ntt(hls::stream<kem::TransformStep>& steps, top::Pairs& forward_in, top::Pairs& forward_out, top::Pairs& inverse_in, top::Pairs& inverse_out);
 void kemflow_mac(hls::stream<kem::MacStep>& steps, top::Beats& vector, top::Beats& row,
                  top::Beats& products);
 void kemflow_sponge(hls::stream<kem::Chunk>& message, hls::stream<kem::Squeezed>& digest);

@@ -83,7 +83,7 @@ class Profile:
     @cached_property
     def fifos(self) -> list[Fifo]:
         """Runs the RTL again for each depth that it tries."""
-        return [self._measure(stream) for stream in self._streams]
+        return [self._measure(s) for s in self._streams if s.writer and s.reader]
 
     def area(self) -> dict[str, synthesis.Cells]:
         """By process and FIFO. Yosys takes a minute or two."""

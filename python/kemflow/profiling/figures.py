@@ -59,4 +59,5 @@ def waveform(streams: Sequence[Stream], states: Mapping[str, NDArray[np.int8]]) 
         for cycle, values in enumerate(np.array([row for _, row in signals]).T.tolist()):
             for (variable, _), value in zip(signals, values, strict=True):
                 writer.change(variable, cycle, value)
+        writer.flush(len(streams[0].read))
     return text.getvalue().encode()
