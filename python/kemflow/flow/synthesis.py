@@ -5,7 +5,7 @@ import re
 import shutil
 import sys
 import tempfile
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Callable
 from dataclasses import asdict, astuple, dataclass
 from pathlib import Path
@@ -47,7 +47,7 @@ class Area(Cells):
     # Neither delay has routing in it, so neither gives a clock frequency.
     logic_delay_ns: float  # as measured for other designs: only paths from a DSP, a BRAM or a port
     all_paths_delay_ns: float
-    widest_net: str  # but for the clock
+    widest_net: str  # but for the clock and the reset
     widest_net_loads: int
 
 
@@ -125,24 +125,26 @@ def _count(statistics: Json) -> Cells:
 
 
 def _widest_net(netlist: Json) -> tuple[str, int]:
-    clock = netlist["ports"]["clk"]["bits"][0]
+    """The net with the most loads, named by the registers that most of those belong to."""
+    cells = netlist["cells"].values()
+    ignored = {netlist["ports"][port]["bits"][0] for port in ("clk", "rst_n")}
     # Yosys gives each flip-flop an inverter of its own where it could share one.
-    inverted = {
-        cell["connections"]["O"][0]: cell["connections"]["I"][0]
-        for cell in netlist["cells"].values()
-        if cell["type"] == "INV"
-    }
-    loads = Counter(
-        inverted.get(bit, bit)
-        for cell in netlist["cells"].values()
-        for pin, bits in cell["connections"].items()
-        if cell["type"] != "INV" and cell["port_directions"][pin] == "input"
-        for bit in bits
-        if isinstance(bit, int) and bit != clock
-    )
-    bit, count = loads.most_common(1)[0]
-    names = [n for n, net in netlist["netnames"].items() if bit in net["bits"] and "$" not in n]
-    return min(names, key=len, default="(unnamed)"), count
+    inverters = [cell["connections"] for cell in cells if cell["type"] == "INV"]
+    uninverted = {pins["O"][0]: pins["I"][0] for pins in inverters}
+    loads: dict[int, list[Json]] = defaultdict(list)
+    for cell in cells:
+        for pin, bits in cell["connections"].items():
+            if cell["type"] != "INV" and cell["port_directions"][pin] == "input":
+                for bit in bits:
+                    loads[uninverted.get(bit, bit)].append(cell)
+    widest = max((v for k, v in loads.items() if isinstance(k, int) and k not in ignored), key=len)
+
+    stored = {cell["connections"]["Q"][0] for cell in widest if cell["type"] in _FLIP_FLOPS}
+    names: Counter[str] = Counter()
+    for name, net in netlist["netnames"].items():
+        if "$" not in name:
+            names[re.sub(r"_task|_\d+$", "", name)] += len(stored.intersection(net["bits"]))
+    return next(iter(dict((+names).most_common(1))), "logic"), len(widest)
 
 
 def _latest_arrival_ns(report: Path) -> float:
