@@ -116,6 +116,10 @@ enum class Property : uint8_t {
   schemes = 2,  // a bit for each code
   lanes = 3,
   sponges = 4,
+  transforms = 5,
+  candidates = 6,
+  mac_ratio = 7,
+  frugal = 8,
 };
 constexpr uint64_t property_word(Property property, uint64_t value) {
   return static_cast<uint64_t>(property) | value << 8;

@@ -8,14 +8,18 @@ namespace kem {
 
 template <class Config>
 struct Properties {
-  static constexpr int kCount = 4;
+  static constexpr int kCount = 8;
   uint64_t words[kCount];
 
   constexpr Properties()
       : words{property_word(Property::format_version, kFormatVersion),
               property_word(Property::schemes, scheme_mask()),
               property_word(Property::lanes, Config::lanes),
-              property_word(Property::sponges, Config::sponges)} {}
+              property_word(Property::sponges, Config::sponges),
+              property_word(Property::transforms, Config::shares_transform ? 1 : 2),
+              property_word(Property::candidates, Config::Parser::kMost),
+              property_word(Property::mac_ratio, Config::mac_lanes / Config::lanes),
+              property_word(Property::frugal, Config::frugal ? 1 : 0)} {}
 
   static constexpr uint64_t scheme_mask() {
     uint64_t mask = 0;
