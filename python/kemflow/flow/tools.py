@@ -6,6 +6,7 @@ import re
 import shutil
 import signal
 import subprocess
+import sys
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import cache
@@ -17,6 +18,7 @@ from ..errors import ToolError
 LLVM_VERSION = 19
 YOSYS_VERSION = "0.70"
 DEADLINE_S = 1800
+_USER_TOOLS = Path(sys.prefix, "tools/bin")  # from `scripts/setup --user`
 
 
 @dataclass(frozen=True)
@@ -40,6 +42,14 @@ def opt() -> Tool:
 
 def llvm_library() -> Tool:
     return _beside_clang(f"lib/libLLVM-{LLVM_VERSION}.so")
+
+
+@cache
+def gxx() -> Tool:
+    tool = _probe("g++", r"\) (\d+\.\d+\.\d+)")
+    if not tool:
+        raise _missing("g++", "g++")
+    return tool
 
 
 @cache
@@ -116,7 +126,7 @@ def attempt(
 
 
 def _probe(name: str, version_pattern: str) -> Tool | None:
-    path = shutil.which(name)
+    path = shutil.which(name, path=_USER_TOOLS) or shutil.which(name)
     match = path and re.search(version_pattern, attempt([path, "--version"], deadline_s=60)[1])
     return Tool(Path(path), match[1]) if path and match else None
 
