@@ -27,5 +27,6 @@ if(SKBUILD)
   # An editable install reads the kernels from the checkout.
   if(NOT SKBUILD_STATE STREQUAL "editable")
     install(DIRECTORY ../hls DESTINATION kemflow)
+    install(DIRECTORY ../overlay/ DESTINATION kemflow/overlay-files)
   endif()
 endif()
