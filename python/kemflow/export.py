@@ -6,7 +6,9 @@ from pathlib import Path
 from . import kat, output
 from .device import Device
 from .errors import DeviceError
-from .flow import lowering, programs, sources
+from .flow import programs
+from .flow.choice import Flow
+from .flow.lowering import Rtl
 from .knobs import Config
 from .schemes import DEFAULT_SCHEME, OPERATIONS
 from .simulator import Simulator
@@ -23,18 +25,19 @@ class _Recorder(Simulator):
         return reply, cycles
 
 
-def export_rtl(config: Config, folder: Path) -> list[str]:
+def export_rtl(config: Config, folder: Path, flow: Flow) -> list[str]:
     """Returns the names of the files."""
     output.require_writable(folder)
-    rtl = lowering.lower(sources.top("core"), config)
-    files = {path.name: path.read_bytes() for path in rtl.files} | _examples(config)
+    flow.require_simulator()  # for the examples
+    rtl = flow.core_rtl(config)
+    files = {path.name: path.read_bytes() for path in rtl.files} | _examples(rtl, config)
     output.write_folder(folder, files)
     return list(files)
 
 
-def _examples(config: Config) -> dict[str, bytes]:
+def _examples(rtl: Rtl, config: Config) -> dict[str, bytes]:
     """Record 0 of the NIST known answers, as this RTL runs it."""
-    recorder = _Recorder(programs.cosim_server(config))
+    recorder = _Recorder(programs.rtl_server(rtl))
     with Device("cosim", str(config), recorder) as device:
         if kat.run_published(device, DEFAULT_SCHEME).failed:
             raise DeviceError("the RTL fails the NIST known answer, so it was not exported")

@@ -2,7 +2,7 @@
 
 import os
 import tempfile
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from pathlib import Path
 
 from .errors import UsageError
@@ -11,20 +11,21 @@ _INDEX = ".kemflow-files"
 _INDEX_HEADING = "kemflow file list 1"
 
 
-def require_writable(folder: Path) -> None:
+def require_writable(folder: Path, names: Iterable[str] = ()) -> None:
     """Fails before a long build, for the reasons that are plain already."""
     existing = next(path for path in (folder, *folder.absolute().parents) if os.path.lexists(path))
     if not existing.is_dir() or not os.access(existing, os.W_OK):
         raise UsageError(f"cannot write to {folder}: {existing} is not a writable folder")
+    for name in set(names) - _written(folder):
+        if os.path.lexists(folder / name):
+            raise UsageError(f"{folder / name} exists and kemflow did not write it")
 
 
 def write_folder(folder: Path, files: Mapping[str, bytes]) -> None:
     """Replaces what an earlier call wrote there. Any other file is kept, and never overwritten."""
     try:
+        require_writable(folder, files)
         earlier = _written(folder)
-        for name in files.keys() - earlier:
-            if os.path.lexists(folder / name):
-                raise UsageError(f"{folder / name} exists and kemflow did not write it")
         folder.mkdir(parents=True, exist_ok=True)
         with tempfile.TemporaryDirectory(dir=folder, prefix=".partial-") as staging:
             # The first index lists both sets, so an interrupted call can be repeated.

@@ -10,11 +10,12 @@ from typing import NoReturn
 
 from .. import __version__
 from ..errors import KemflowError, UsageError
-from . import bench, cosim, doctor, kat, rtl, synth
-from .common import BAD_INPUT, TOOL_FAILED, Report
+from ..vendor import CheckError, runs
+from . import bench, cosim, doctor, kat, overlay, rtl, synth
+from .common import BAD_INPUT, CHECK_FAILED, TOOL_FAILED, Report
 
 JSON_FORMAT = 1
-_COMMANDS = (kat, cosim, bench, rtl, synth, doctor)
+_COMMANDS = (kat, cosim, bench, rtl, synth, overlay, doctor)
 
 
 class _Parser(argparse.ArgumentParser):
@@ -23,6 +24,7 @@ class _Parser(argparse.ArgumentParser):
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
+    runs.interrupt_on_termination()
     try:
         options = _parser().parse_args(arguments)
         report: Report = options.run(options)
@@ -30,6 +32,8 @@ def main(arguments: Sequence[str] | None = None) -> int:
         print(json.dumps(data, indent=2) if options.json else _printable(report.text), flush=True)
     except KemflowError as error:
         print(f"kemflow: error: {_printable(str(error))}", file=sys.stderr)
+        if isinstance(error, CheckError):
+            return CHECK_FAILED
         return BAD_INPUT if isinstance(error, ValueError) else TOOL_FAILED
     except KeyboardInterrupt:
         print("kemflow: interrupted", file=sys.stderr)

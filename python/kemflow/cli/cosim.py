@@ -1,47 +1,68 @@
 """run the C++ test benches on the C++ and on its RTL"""
 
 from argparse import ArgumentParser, Namespace
+from dataclasses import dataclass
 
-from ..flow import regression, sources
-from . import common
+from ..flow import regression, sources, vitis
+from ..knobs import Config
+from . import common, flows
 from .common import CHECK_FAILED, DONE, Report
+
+_VITIS_STEPS = ("csim", "csynth", "cosim")
+_WORDS = {True: "pass", False: "FAIL", None: "not run"}
+
+
+@dataclass(frozen=True)
+class _Result:
+    passed: dict[str, bool | None]  # by step
+    cycles: int | None
+    complaint: str | None
 
 
 def add_arguments(parser: ArgumentParser) -> None:
-    parser.add_argument(
-        "--kernel", action="append", help=f"{', '.join(sources.KERNELS)} (default: all)"
-    )
+    parser.add_argument("--kernel", action="append", help=f"{flows.KERNELS_HELP} (default: all)")
     parser.add_argument(
         "--stall",
         type=common.number(0, 95),
         default=0,
         metavar="PERCENT",
-        help="pause every port of the RTL at random",
+        help="pause every port of the RTL at random (Vitis chooses its own rate)",
     )
-    common.add_flow(parser)
+    flows.add_flow(parser)
     common.add_design(parser)
 
 
 def run(options: Namespace) -> Report:
-    config = common.config_of(options)
-    tops = {kernel: sources.top(kernel) for kernel in options.kernel or sources.KERNELS}
-    results, complaints = [], []
+    config, flow = common.config_of(options), flows.flow_of(options)
+    every = [*sources.KERNELS, *([flows.WHOLE_KERNEL] if flow.is_vitis else [])]
+    tops = {kernel: flows.top_of(kernel, flow) for kernel in options.kernel or every}
+    rows, complaints = [], []
     for kernel, top in tops.items():
-        csim, cosim = regression.csim(top, config), regression.cosim(top, config, options.stall)
-        results.append((kernel, _word(csim), _word(cosim), cosim.cycles))
-        if failures := [verdict for verdict in (csim, cosim) if not verdict.passed]:
-            complaints.append(f"FAIL {kernel}:\n{failures[0].output}")
+        if flow.is_vitis:
+            result = _on_vitis(top, config, flow.target, options.stall)
+        else:
+            result = _on_open_tools(top, config, options.stall)
+        words = {step: _WORDS[passed] for step, passed in result.passed.items()}
+        rows.append({"kernel": kernel, **words, "cycles": result.cycles})
+        if result.complaint is not None:
+            complaints.append(f"FAIL {kernel}:\n{result.complaint}")
 
     passed, failed = len(tops) - len(complaints), len(complaints)
-    headings = ("kernel", "csim", "cosim", "cycles")
-    summary = (
-        f"{passed} passed, {failed} failed (open flow, {config}); cycles are the whole bench's"
-    )
-    data = common.described(config) | {"passed": passed, "failed": failed}
-    data["kernels"] = [dict(zip(headings, result, strict=True)) for result in results]
-    text = "\n".join([common.table(headings, results, names=3), "", *complaints, summary])
-    return Report(text, data, CHECK_FAILED if failed else DONE)
+    summary = f"{passed} passed, {failed} failed ({flow}, {config}); cycles are the whole bench's"
+    table = common.table(list(rows[0]), [list(row.values()) for row in rows], len(rows[0]) - 1)
+    data = {"passed": passed, "failed": failed, "kernels": rows, "failures": complaints}
+    text = "\n".join([table, "", *complaints, summary])
+    return Report(text, flows.described(config, flow) | data, CHECK_FAILED if failed else DONE)
 
 
-def _word(verdict: regression.Verdict) -> str:
-    return "pass" if verdict.passed else "FAIL"
+def _on_open_tools(top: sources.Top, config: Config, stall: int) -> _Result:
+    csim, cosim = regression.csim(top, config), regression.cosim(top, config, stall)
+    complaint = next((verdict.output for verdict in (csim, cosim) if not verdict.passed), None)
+    return _Result({"csim": csim.passed, "cosim": cosim.passed}, cosim.cycles, complaint)
+
+
+def _on_vitis(top: sources.Top, config: Config, target: vitis.Target, stall: int) -> _Result:
+    outcome = vitis.run(top, config, target, _VITIS_STEPS, stalls=stall > 0)
+    complaint = "\n".join([*outcome.problems, f"see {outcome.log}"]) if outcome.problems else None
+    passed = {step: outcome.passed.get(step) for step in _VITIS_STEPS}
+    return _Result(passed, outcome.cycles, complaint)

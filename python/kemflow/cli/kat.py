@@ -5,10 +5,13 @@ from dataclasses import asdict
 from pathlib import Path
 
 from .. import kat
+from ..device import Device
 from ..errors import UsageError
+from ..flow import amd_headers
 from ..schemes import find_scheme
 from ..vectors import files
-from .common import CHECK_FAILED, DONE, Report, add_device, device_of, table
+from . import flows
+from .common import CHECK_FAILED, DONE, Report, add_device, config_of, table
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -23,7 +26,14 @@ def add_arguments(parser: ArgumentParser) -> None:
     parser.add_argument(
         "--all", action="store_true", help="with no FILE: all 100 NIST records, not only the first"
     )
+    parser.add_argument(
+        "--hls-include",
+        type=Path,
+        metavar="DIR",
+        help="with --backend csim: build with g++ on AMD's own headers, from this folder",
+    )
     add_device(parser)
+    flows.add_flow(parser)
 
 
 def run(options: Namespace) -> Report:
@@ -34,7 +44,7 @@ def run(options: Namespace) -> Report:
     for path in paths:
         if not path.exists():
             raise UsageError(f"{path}: no such file")
-    with device_of(options) as device:
+    with _device_of(options) as device:
         if paths:
             suites = [suite for path in paths for suite in kat.run_file(device, path, scheme)]
         else:
@@ -51,3 +61,11 @@ def run(options: Namespace) -> Report:
     data = {"backend": device.backend, "design": device.design, "passed": passed, "failed": failed}
     data["suites"] = [asdict(suite) for suite in suites]
     return Report("\n".join(lines), data, CHECK_FAILED if failed else DONE)
+
+
+def _device_of(options: Namespace) -> Device:
+    if options.hls_include is None:
+        return flows.device_of(options)
+    if options.backend != "csim" or flows.flow_of(options).is_vitis:
+        raise UsageError("--hls-include is for --backend csim, which has no --flow")
+    return amd_headers.csim_device(options.hls_include, config_of(options))

@@ -1,46 +1,122 @@
-"""measure area and logic delay"""
+"""measure area, and delay or clock"""
 
 from argparse import ArgumentParser, Namespace
-from dataclasses import asdict
+from collections.abc import Mapping
+from dataclasses import asdict, dataclass, field
 
 from .. import peers
-from ..flow import lowering, sources, synthesis, tools
-from . import common
-from .common import Report
+from ..errors import UsageError
+from ..flow import lowering, sources, synthesis, tools, vitis, vivado
+from ..flow.choice import Flow
+from ..knobs import Config
+from ..vendor import launchers
+from . import common, flows
+from .common import CHECK_FAILED, DONE, Report
 
+# Every origin fills one record, and leaves empty what it does not measure.
 _COLUMNS = {
     "lut": "LUT",
     "ff": "FF",
+    "slices": "slices",
     "dsp": "DSP",
     "bram36": "BRAM36",
     "logic_delay_ns": "logic delay,\nns",
     "all_paths_delay_ns": "over all\npaths, ns",
+    "estimated_period_ns": "estimated\nperiod, ns",
+    "fmax_mhz": "Fmax,\nMHz",
 }
-_NOTE = """\
+_YOSYS_NOTE = """\
 Open flow: Yosys {version}, Xilinx 7-series cells; not Vitis or Vivado. Logic delay covers the paths
 from a DSP, a BRAM or a port; the last column adds those from flip-flops and LUT RAM. Neither has
 routing in it, so neither gives a clock frequency."""
+_VITIS_NOTE = """\
+Vitis HLS {version}, {target}: its own estimates, before Vivado's synthesis.
+The reports and the exported IP are under {folder}."""
+_VIVADO_NOTE = """\
+Vivado {version}, {part}, routed out of context; the RTL's origin: {flow}.
+Fmax is the highest clock that met timing, from register to register, in {runs} runs.
+The reports of that run are in {folder}."""
+
+
+@dataclass(frozen=True)
+class _Measured:
+    record: Mapping[str, object]
+    note: str
+    problems: list[str] = field(default_factory=list)
 
 
 def add_arguments(parser: ArgumentParser) -> None:
-    kernels = ", ".join(sources.KERNELS)
-    parser.add_argument("--kernel", default="core", help=f"{kernels} (default: core)")
-    common.add_flow(parser)
+    parser.add_argument("--kernel", default="core", help=f"{flows.KERNELS_HELP} (default: core)")
+    parser.add_argument(
+        "--implement", action="store_true", help="place and route the core in Vivado; find its Fmax"
+    )
+    flows.add_flow(parser)
     common.add_design(parser)
 
 
 def run(options: Namespace) -> Report:
-    config, top = common.config_of(options), sources.top(options.kernel)
+    config, flow = common.config_of(options), flows.flow_of(options, options.implement)
+    top = flows.top_of(options.kernel, flow)
+    if options.implement and options.kernel != "core":
+        raise UsageError("--implement is for the core, so it takes no other --kernel")
+    if options.implement:
+        measured = _by_vivado(config, flow)
+    else:
+        measured = _by_vitis(top, config, flow) if flow.is_vitis else _by_yosys(top, config)
+
+    columns = [name for name in _COLUMNS if name in measured.record]
+    rows = [[f"{top.function}, {config}", *(measured.record[name] for name in columns)]]
+    if options.kernel == "core" and "yosys" in measured.record:
+        rows.append(["Xing & Li's RTL, same script", *map(peers.XING_LI_AREA.get, columns)])
+    table = common.table(["design", *(_COLUMNS[name] for name in columns)], rows)
+    text = "\n".join([table, "", measured.note, *(f"FAIL {p}" for p in measured.problems)])
+    data = {"kernel": options.kernel, "flow": flow.name, **dict.fromkeys(_COLUMNS)}
+    data |= {**measured.record, "failures": measured.problems}
+    status = CHECK_FAILED if measured.problems else DONE
+    return Report(text, flows.described(config, flow) | data, status)
+
+
+def _by_yosys(top: sources.Top, config: Config) -> _Measured:
     version = tools.yosys().version
     area = synthesis.synthesise(lowering.lower(top, config))
-    figures = asdict(area)
-    rows = [[f"{top.function}, {config}", *(figures[name] for name in _COLUMNS)]]
-    if options.kernel == "core":
-        rows.append(
-            ["Xing & Li's RTL, same script", *(peers.XING_LI_AREA.get(c) for c in _COLUMNS)]
-        )
-    text = (
-        f"{common.table(['design', *_COLUMNS.values()], rows)}\n\n{_NOTE.format(version=version)}"
-    )
-    data = {"kernel": options.kernel, "yosys": version, **figures, "area": area.area}
-    return Report(text, common.described(config) | data)
+    record = {"yosys": version, **asdict(area), "area": area.area}
+    return _Measured(record, _YOSYS_NOTE.format(version=version))
+
+
+def _by_vitis(top: sources.Top, config: Config, flow: Flow) -> _Measured:
+    outcome = vitis.run(top, config, flow.target, ["csynth", "export"])
+    estimate = outcome.estimate
+    assert estimate
+    used = estimate.resources
+    record = {
+        "version": estimate.version,
+        **_area(used["lut"], used["ff"], used["dsp"], used["bram18k"] / 2),
+        "estimated_period_ns": estimate.estimated_ns,
+        "folder": str(outcome.log.parent),
+    }
+    return _Measured(record, _VITIS_NOTE.format(target=flow.target, **record), outcome.problems)
+
+
+def _by_vivado(config: Config, flow: Flow) -> _Measured:
+    launchers.vivado()  # before the core is built for it
+    best, attempts = vivado.implement(flow.core_rtl(config), flow.target)
+    used = best.utilisation
+    record = {
+        "origin": "Vivado",
+        "version": used.version,
+        "part": flow.target.part,
+        **_area(used.lut, used.ff, used.dsp, used.bram36),
+        "slices": used.slices,
+        "fmax_mhz": round(1000 / best.period_ns, 1),
+        "attempts": [
+            {"period_ns": a.period_ns, "slack_ns": a.timing.wns, "met": a.timing.met}
+            for a in attempts
+        ],
+        "folder": str(best.folder),
+    }
+    return _Measured(record, _VIVADO_NOTE.format(flow=flow, runs=len(attempts), **record))
+
+
+def _area(lut: int, ff: int, dsp: int, bram36: float) -> dict[str, float]:
+    area = lut + 100 * dsp + 300 * bram36
+    return {"lut": lut, "ff": ff, "dsp": dsp, "bram36": bram36, "area": area}

@@ -55,6 +55,7 @@ class Evaluator:
         self.storages: dict[ir.Variable, Storage] = {}
         self.pragmas: list[pragmas.Pragma] = []  # those on the function
         self.pragmas_on: dict[ir.Variable, dict[str, pragmas.Pragma]] = {}
+        self.thread_locals: set[ir.Variable] = set()
         self._results: dict[ir.Value, Result] = {}
         self._collect_pragmas()
 
@@ -233,6 +234,8 @@ class Evaluator:
             self.store(args[0], self.load(args[1], 8 * constant(args[2])))
         elif intrinsic == "memset":
             self.store(args[0], _as_bits(args[1]) * constant(args[2]))
+        elif intrinsic == "var" and isinstance(args[0], Pointer):  # an annotation
+            self.thread_locals.add(args[0].variable)
         elif intrinsic not in _NO_EFFECT:
             return operators.apply(self.graph, intrinsic, list(map(_as_bits, args)), width)
         return ()

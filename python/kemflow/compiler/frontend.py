@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from . import pragmas
+from . import helpers, pragmas
 from .errors import CompileError
 
 INCLUDE = Path(__file__).parent / "include"
@@ -30,8 +30,11 @@ _CODEGEN = [
     "-fno-discard-value-names",
     "-gline-tables-only",
     "-Werror=unknown-pragmas",
+    "-Werror=c++17-extensions",
+    "-Werror=c++20-extensions",
+    "-Werror=uninitialized",
     "-emit-llvm",
-    "-c",
+    "-S",
 ]
 
 
@@ -46,10 +49,11 @@ class Toolchain:
 
 def emit_ir(tools: Toolchain, source: Path, top: str, flags: Sequence[str], work: Path) -> Path:
     flags = ["-DNDEBUG", "-D__SYNTHESIS__", *flags]
-    rewritten, raw, flat = work / "lowered.cpp", work / "raw.bc", work / "flat.bc"
+    rewritten, raw, flat = work / "lowered.cpp", work / "raw.ll", work / "flat.bc"
     text = _inline_headers(tools.clang, source, "lower", flags)
     rewritten.write_text(pragmas.for_lowering(text), encoding="utf-8")
     _run([tools.clang, "-std=c++14", *flags, *_CODEGEN, rewritten, "-o", raw])
+    raw.write_text(helpers.check(raw.read_text("utf-8"), top), encoding="utf-8")
     limits = [f"-{name}-threshold=1000000" for name in _THRESHOLDS]
     keep = f"-internalize-public-api-list={top},_Z{len(top)}{top}*"
     _run([tools.opt, *limits, keep, f"-passes={_PASSES}", raw, "-o", flat])

@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 from .errors import CompileError
 
 MARKER = "hls_lower_pragma"
+INLINE_MARKER = "hls_lower_inline"
 NUMBER: frozenset[str] = frozenset()  # an option that takes a constant expression
 NAME = frozenset({"<name>"})  # an option that names a variable
 
@@ -17,6 +18,7 @@ def _words(text: str) -> frozenset[str]:
 
 # Every pragma and option that the lowering implements. All others are refused.
 GRAMMAR: dict[str, dict[str, frozenset[str]]] = {
+    "aggregate": {"variable": NAME, "compact": _words("bit")},
     "array_partition": {
         "variable": NAME,
         "type": _words("complete cyclic block"),
@@ -50,6 +52,7 @@ GRAMMAR: dict[str, dict[str, frozenset[str]]] = {
     "unroll": {},
 }
 REQUIRED = {
+    "aggregate": ("variable",),
     "array_partition": ("variable",),
     "bind_op": ("variable", "op", "impl"),
     "bind_storage": ("variable", "type", "impl"),
@@ -61,6 +64,7 @@ REQUIRED = {
 }
 
 _LINE = re.compile(r"\s*#\s*pragma\s+HLS\b(.*)", re.IGNORECASE | re.DOTALL)
+_THREAD_LOCAL = re.compile(r"(?<!#define )\bhls_thread_local\b")
 _COMMENT = re.compile(r"//.*|/\*.*?\*/")
 
 
@@ -92,8 +96,9 @@ def decode(text: str, numbers: list[int], location: str, inlined: bool) -> Pragm
 
 def for_lowering(source: str) -> str:
     """Rewrites every pragma. A bad one becomes `#error`, which clang reports with its line."""
-    prototype = f'extern "C" void {MARKER}(const char*, const volatile void*, ...);\n'
-    return prototype + _rewrite(source, _marker_call)
+    prototypes = f"void {MARKER}(const char*, const volatile void*, ...); void {INLINE_MARKER}();"
+    marked = _THREAD_LOCAL.sub('__attribute__((annotate("thread_local")))', source)
+    return f'extern "C" {{ {prototypes} }}\n{_rewrite(marked, _marker_call)}'
 
 
 def for_simulation(source: str) -> str:
@@ -159,8 +164,10 @@ def _parse(tokens: list[str]) -> tuple[str, dict[str, str]]:
 
 def _marker_call(tokens: list[str]) -> str:
     kind, options = _parse(tokens)
-    if kind in ("unroll", "inline") and not options:
-        return ""  # every loop is unrolled and every call inlined
+    if kind == "unroll":
+        return ""  # every loop is unrolled
+    if kind == "inline" and not options:  # in a form that a constexpr function can hold
+        return f"__builtin_is_constant_evaluated() ? void() : {INLINE_MARKER}();"
     numeric = [key for key in options if GRAMMAR[kind][key] == NUMBER]
     text = " ".join(f"{key}={'%' if key in numeric else options[key]}" for key in options)
     subject = options.get("variable") or options.get("port", "return")

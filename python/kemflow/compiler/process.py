@@ -2,13 +2,13 @@
 
 from dataclasses import dataclass, field
 
-from . import ir
+from . import ir, rules
 from .bits import ANY, Bits, defined
 from .errors import CompileError
 from .evaluate import Evaluator, Pointer, Result, constant
 from .graph import Cell, Graph
 from .netlist import Access, Channel, Process
-from .storage import Slot
+from .storage import Rom, Slot
 
 
 @dataclass(eq=False)
@@ -41,6 +41,9 @@ class ProcessEvaluator(Evaluator):
             data = (self.state[end.data],) if end.data else ()
             end.cell.args = tuple(map(defined, (*data, self.state[end.enable])))
             process.accesses.append(Access(parameter.name, end.channel, end.cell, end.poll))
+        tables = [storage for storage in self.storages.values() if isinstance(storage, Rom)]
+        lookups = [cell for table in tables for cell in table.lookups]
+        rules.refuse_tables_in_recurrences(self.graph, process, lookups)
         return process
 
     def _check_pragmas(self, name: str) -> None:
@@ -49,9 +52,10 @@ class ProcessEvaluator(Evaluator):
                 raise pragma.refuse("it is not supported here; helpers are always inlined")
             if pragma.numbers.get("ii", 1) != 1:
                 raise pragma.refuse("only II=1 is supported")
-        if not any(pragma.kind == "pipeline" for pragma in self.pragmas):
-            message = f"the function of {name} needs `#pragma HLS pipeline II=1 style=flp`"
-            raise CompileError(message, self.graph.location)
+        for needed in ("pipeline II=1 style=flp", "inline off"):
+            if not any(pragma.kind == needed.split()[0] for pragma in self.pragmas):
+                message = f"the function of {name} needs `#pragma HLS {needed}`"
+                raise CompileError(message, self.graph.location)
         for variable in self.pragmas_on:
             self.storage(variable)  # refuses the pragmas that do not fit
 

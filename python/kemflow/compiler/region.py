@@ -1,6 +1,6 @@
 """Turns the top function, which declares streams and starts tasks, into a network."""
 
-from . import ir
+from . import ir, rules
 from .bits import Bits
 from .errors import CompileError
 from .evaluate import Evaluator, Pointer, Result
@@ -30,6 +30,7 @@ class _Region(Evaluator):
         if not isinstance(task, Pointer) or not isinstance(function, ir.Function):
             raise CompileError("a task's function must be known at compile time")
         label = self._unique(task.variable.name)
+        self._require_thread_local(task.variable)
         if not function.blocks:
             raise CompileError(f"the function of {label} has no definition")
         evaluator = ProcessEvaluator(self.graph, function, [self._channel(s) for s in streams])
@@ -41,7 +42,13 @@ class _Region(Evaluator):
                     "give each its own template identity"
                 )
         self._connect(process)
+        rules.require_blocking(self.graph, process)
         return ()
+
+    def _require_thread_local(self, variable: ir.Variable) -> None:
+        """Otherwise Vitis's C simulation makes it anew in each call of the top."""
+        if variable not in self.thread_locals:
+            raise CompileError(f"{variable.name} must be declared hls_thread_local")
 
     def _unique(self, name: str) -> str:
         unique, copies = name, 1
@@ -59,6 +66,7 @@ class _Region(Evaluator):
             if variable.kind == "parameter":
                 self.channels[stream] = _port(variable.name, self.graph.location, found)
             else:
+                self._require_thread_local(variable)
                 suffix = f"_{stream.offset // 8}" if variable.type.element else ""
                 name = self._unique(variable.name + suffix)
                 self.channels[stream] = _fifo(name, self.graph.location, found)

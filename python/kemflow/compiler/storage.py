@@ -118,6 +118,7 @@ class Rom(Storage):
             self.accept("partitioned", "array_partition")
         self.accept("constant", "array_partition", "bind_storage")
         self.impl = _bound_impl(pragmas, "rom_1p")
+        self.lookups: list[Cell] = []  # those that Vitis would build as a memory
 
     def load(self, state: State, place: Place, width: int) -> Bits:
         contents = self.variable.initial
@@ -126,6 +127,8 @@ class Rom(Storage):
         offsets = place.candidates(width, len(contents))
         table = [value_of(contents[at : at + width]) or 0 for at in offsets]
         bits = self.graph.lookup(place.index, table, width, self.variable.name)
+        if len(table) >= SMALL_ARRAY and "array_partition" not in self.pragmas:
+            self.lookups += [cell for cell in self.graph.drivers(bits) if cell.op == "rom"]
         if self.impl == "bram":
             for cell in self.graph.drivers(bits):
                 cell.impl, cell.latency = self.impl, 1
@@ -169,6 +172,12 @@ class Registers(Storage):
         for k in self._overlapping(offset, len(bits)):
             (start, end), old = self.spans[k], state[self.slots[k]]
             low, high = max(start, offset), min(end, offset + len(bits))
+            changed = slice(low - start, high - start)
+            if self.is_static and old[changed] != self.cells[k].bits[changed]:
+                raise CompileError(  # Vitis has miscompiled a double update
+                    f"the static {self.variable.name} is stored twice in one firing; "
+                    "work on a local copy"
+                )
             new = old[: low - start] + bits[low - offset : high - offset] + old[high - start :]
             state[self.slots[k]] = self.graph.mux(when, new, old)
 
@@ -237,9 +246,14 @@ class Ram(Storage):
 
     def __init__(self, graph: Graph, variable: ir.Variable, pragmas: dict[str, Pragma]) -> None:
         super().__init__(graph, variable, pragmas)
-        self.accept("a RAM", "array_partition", "bind_storage", "dependence", "reset")
+        self.accept("a RAM", "aggregate", "array_partition", "bind_storage", "dependence", "reset")
         if "reset" in pragmas and "off" not in pragmas["reset"].words:
             raise pragmas["reset"].refuse(f"the RAM {variable.name} cannot be reset")
+        if _elements(variable.type) <= SMALL_ARRAY:
+            raise CompileError(f"{variable.name} is too short for a RAM's latency; partition it")
+        if "reset" not in pragmas:  # Vitis runs with `config_rtl -reset state`
+            message = f"the RAM {variable.name} needs `#pragma HLS reset variable=... off`"
+            raise CompileError(message)
         self.impl = _bound_impl(pragmas, "ram_s2p")
         self.distance = self._claimed_distance()
         self.width = width = _innermost(variable.type).size
@@ -295,12 +309,20 @@ class Ram(Storage):
         state[port.address] = address
         state[port.enable] = self.graph.mux(when, (1,), state[port.enable])
 
+    def _require_claim(self, state: State, other: _Port) -> None:
+        if state[other.enable] != (0,) and "dependence" not in self.pragmas:
+            raise CompileError(
+                f"the RAM {self.variable.name} is loaded and stored in one firing, which costs "
+                "Vitis II=2; use if and else, or state the distance with `#pragma HLS dependence`"
+            )
+
     def load(self, state: State, place: Place, width: int) -> Bits:
         graph, (chosen, address, offset) = self.graph, self._locate(place, width)
         words = []
         for k, bank in enumerate(self.banks):
             word = bank.load.bits
             if selected := graph.equal(chosen, const(k, len(chosen))):
+                self._require_claim(state, bank.writer)
                 self._claim(state, bank.reader, address, selected, "read")
                 bank.load.location = graph.location
                 if state[bank.writer.enable] != (0,):  # this firing's own store
@@ -315,6 +337,7 @@ class Ram(Storage):
         chosen, address, offset = self._locate(place, len(bits))
         for k, bank in enumerate(self.banks):
             if selected := self.graph.equal(chosen, const(k, len(chosen))):
+                self._require_claim(state, bank.reader)
                 self._claim(state, bank.writer, address, selected, "written")
                 for slot, part in ((bank.data, defined(bits)), (bank.written, (1,) * len(bits))):
                     old = state[slot]

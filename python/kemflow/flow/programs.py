@@ -42,7 +42,11 @@ def cosim_bench(top: Top, config: Config) -> Path:
 
 
 def cosim_server(config: Config) -> Path:
-    rtl = lower(sources.top("core"), config)
+    return rtl_server(lower(sources.top("core"), config))
+
+
+def rtl_server(rtl: Rtl) -> Path:
+    """Any Verilog with the core's ports, answering commands on a pipe."""
 
     def objects(work: Path) -> list[Path]:
         return _verilated(rtl, work, [HARNESS / "rtl_server.cpp"])
@@ -74,7 +78,7 @@ def _program(
             parts = objects(Path(work))
             tools.run([tools.clang().path, *parts, "-pthread", "-o", folder / _PROGRAM])
 
-    versions = [tools.clang().version, tools.verilator().version if kind == "cosim" else ""]
+    versions = [tools.clang(), tools.verilator().version if kind == "cosim" else ""]
     inputs = [*inputs, cache.fingerprint(_FLOW, COMPILER / "include"), *versions]
     return cache.entry(kind, inputs, activity, build) / _PROGRAM
 
@@ -106,6 +110,7 @@ def _verilated(rtl: Rtl, work: Path, harness: Sequence[str | Path]) -> list[Path
     """The objects of the model, of its harness and of Verilator's runtime."""
     verilator = tools.verilator().path
     options = ["--cc", "-O3", "--x-assign", "fast", "-Wno-fatal", f"-D{compiler.CHECKS}"]
+    options.append("--no-timing")  # Vitis writes `#0` before each initial value
     names = ["--prefix", "Vtop", "--top-module", rtl.module, "--Mdir", str(work / "model")]
     tools.run([verilator, *options, *names, *(path.name for path in rtl.files)], cwd=rtl.folder)
 
@@ -126,7 +131,7 @@ def _verilated(rtl: Rtl, work: Path, harness: Sequence[str | Path]) -> list[Path
             pool.submit(_compile, [*common, "-O0", slow], work / "slow"),
             pool.submit(_compile, [*common, "-O1", *harness], work / "harness"),
         ]
-        versions = [tools.clang().version, tools.verilator().version]
+        versions = [tools.clang(), tools.verilator()]
         runtime = cache.entry("runtime", versions, "building Verilator's runtime", build_runtime)
         return [*(job.result() for job in objects), runtime / "runtime.o"]
 

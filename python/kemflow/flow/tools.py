@@ -103,7 +103,7 @@ def attempt(
         process = subprocess.Popen(
             command,
             cwd=cwd,
-            env={**os.environ, **(variables or {})},
+            env={**os.environ, **_user_variables(), **(variables or {})},
             stdin=subprocess.DEVNULL,
             stdout=subprocess.PIPE,
             stderr=subprocess.STDOUT,
@@ -123,6 +123,14 @@ def attempt(
                 raise ToolError(f"{name} did not finish in {deadline_s:g} s") from None
             raise
     return process.returncode, output
+
+
+def _user_variables() -> dict[str, str]:
+    """Verilator needs the Perl beside it, and what clang links needs the C++ library beside it."""
+    if not _USER_TOOLS.is_dir():
+        return {}
+    path = os.pathsep.join([str(_USER_TOOLS), *os.get_exec_path()])
+    return {"PATH": path, "LD_RUN_PATH": str(_USER_TOOLS.with_name("lib"))}
 
 
 def _probe(name: str, version_pattern: str) -> Tool | None:

@@ -1,0 +1,68 @@
+"""The options that choose a compiler, and what AMD's tools build for."""
+
+import re
+from argparse import ArgumentParser, ArgumentTypeError, Namespace
+
+from ..device import Device
+from ..errors import UsageError
+from ..flow import sources
+from ..flow.choice import ORIGINS, Flow
+from ..flow.vitis import DEFAULT_CLOCK_MHZ, DEFAULT_PART, Target
+from ..knobs import Config
+from . import common
+
+WHOLE_KERNEL = "kemflow"
+KERNELS_HELP = f"{', '.join(sources.KERNELS)}; with Vitis also {WHOLE_KERNEL}, the board's kernel"
+
+
+def add_flow(parser: ArgumentParser, default: str = "open", part: str = DEFAULT_PART) -> None:
+    parser.add_argument(
+        "--flow", choices=list(ORIGINS), default=default, help=f"the compiler (default: {default})"
+    )
+    parser.add_argument("--part", type=_part, help=f"for AMD's tools (default: {part})")
+    parser.add_argument(
+        "--clock-mhz",
+        type=_megahertz,
+        metavar="MHZ",
+        help=f"for AMD's tools (default: {DEFAULT_CLOCK_MHZ:g})",
+    )
+
+
+def flow_of(options: Namespace, uses_vivado: bool = False, part: str = DEFAULT_PART) -> Flow:
+    if options.flow == "open" and not uses_vivado and (options.part or options.clock_mhz):
+        raise UsageError("--part and --clock-mhz are for AMD's tools; the open flow has period_ns")
+    return Flow(options.flow, Target(options.part or part, options.clock_mhz or DEFAULT_CLOCK_MHZ))
+
+
+def device_of(options: Namespace) -> Device:
+    flow = flow_of(options)
+    if not flow.is_vitis:
+        return common.device_of(options)
+    if options.backend not in (None, "cosim"):
+        raise UsageError("--flow vitis runs Vitis's Verilog, so it takes only --backend cosim")
+    return flow.cosim_device(common.config_of(options))
+
+
+def top_of(kernel: str, flow: Flow) -> sources.Top:
+    if kernel != WHOLE_KERNEL:
+        return sources.top(kernel)
+    if not flow.is_vitis:
+        raise UsageError(f"only --flow vitis builds {kernel} from C++; the open flow has `core`")
+    return sources.m_axi_top()
+
+
+def described(config: Config, flow: Flow) -> dict[str, object]:
+    target = {"part": flow.target.part, "clock_mhz": flow.target.clock_mhz}
+    return common.described(config) | {"origin": flow.origin, **(target if flow.is_vitis else {})}
+
+
+def _part(text: str) -> str:
+    if not re.fullmatch(r"[A-Za-z][A-Za-z0-9_-]{3,63}", text):
+        raise ArgumentTypeError(f"{text!r} is not the name of a part, such as {DEFAULT_PART}")
+    return text
+
+
+def _megahertz(text: str) -> float:
+    if not (re.fullmatch(r"[0-9]{1,4}(\.[0-9]{1,3})?", text) and 1 <= float(text) <= 1000):
+        raise ArgumentTypeError("it must be a number from 1 to 1000")
+    return float(text)

@@ -1,0 +1,49 @@
+"""The core from either compiler, in the one form that the benches, the shell and Vivado take."""
+
+from dataclasses import dataclass, field
+
+from ..device import Device
+from ..knobs import Config
+from ..simulator import Simulator
+from ..vendor import launchers
+from . import lowering, programs, sources, tools, vitis
+from .lowering import Rtl
+from .vitis import Target
+
+ORIGINS = {"open": "open flow", "vitis": "Vitis HLS"}
+
+
+@dataclass(frozen=True)
+class Flow:
+    name: str = "open"
+    target: Target = field(default_factory=Target)
+
+    @property
+    def origin(self) -> str:
+        return ORIGINS[self.name]
+
+    @property
+    def is_vitis(self) -> bool:
+        return self.name == "vitis"
+
+    def core_rtl(self, config: Config) -> Rtl:
+        if self.is_vitis:
+            return vitis.core_rtl(config, self.target)
+        return lowering.lower(sources.top("core"), config)
+
+    def require_simulator(self) -> None:
+        """Before the core is built, which takes Vitis long."""
+        if self.is_vitis:
+            launchers.vitis_hls()
+        tools.clang()
+        tools.verilator()
+
+    def cosim_device(self, config: Config) -> Device:
+        """That core in Verilator."""
+        self.require_simulator()
+        design = f"{config}, {self}" if self.is_vitis else str(config)
+        program = programs.rtl_server(self.core_rtl(config))
+        return Device("cosim", design, Simulator(program, counts_cycles=True))
+
+    def __str__(self) -> str:
+        return f"{self.origin} for {self.target}" if self.is_vitis else self.origin

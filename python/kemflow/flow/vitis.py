@@ -1,0 +1,85 @@
+"""Hands a top to Vitis HLS, and its Verilog back. None of it needs an open tool."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+from ..hardware import OVERLAY
+from ..knobs import Config
+from ..vendor import hls, hls_verilog, launchers, runs
+from ..vendor.runs import Files
+from . import cache, sources
+from .lowering import Rtl
+from .sources import Top
+
+DEFAULT_PART = "xc7z020clg400-1"  # a 7-series part, as are the cells of the open flow
+DEFAULT_CLOCK_MHZ = 100.0
+
+
+@dataclass(frozen=True)
+class Target:
+    """What AMD's tools build for. The open flow's `period_ns` has no part in it."""
+
+    part: str = DEFAULT_PART
+    clock_mhz: float = DEFAULT_CLOCK_MHZ
+
+    @property
+    def period_ns(self) -> float:
+        return round(1000 / self.clock_mhz, 3)
+
+    def __str__(self) -> str:
+        return f"{self.part} at {self.clock_mhz:g} MHz"
+
+
+def runs_folder() -> Path:
+    return cache.root() / "runs"
+
+
+def scripts(*names: str) -> Files:
+    return {name: (OVERLAY / "scripts" / name).read_bytes() for name in ("common.tcl", *names)}
+
+
+def project(top: Top) -> Files:
+    return scripts("hls.tcl") | runs.files_under(top.folder, "hls/")
+
+
+def settings(
+    top: Top, config: Config, target: Target, steps: Sequence[str], stalls: bool = False
+) -> dict[str, str | float | Sequence[str]]:
+    """What hls.tcl reads."""
+    return {
+        "top": top.function,
+        "source": f"hls/{top.source.relative_to(top.folder)}",
+        "bench": f"hls/{top.bench.relative_to(top.folder)}",
+        "cflags": " ".join(["-std=c++14", *config.compiler_flags()]),
+        "part": target.part,
+        "period_ns": target.period_ns,
+        "flow_target": "vivado",
+        "steps": steps,
+        "cosim_options": ["-random_stall"] if stalls else [],
+    }
+
+
+def run(
+    top: Top, config: Config, target: Target, steps: Sequence[str], stalls: bool = False
+) -> hls.Outcome:
+    launchers.vitis_hls()  # before a folder is made for it
+    files = project(top) | runs.settings(**settings(top, config, target, steps, stalls))
+    return hls.run(runs.new_folder(runs_folder(), top.function, files), top.function)
+
+
+def core_rtl(config: Config, target: Target) -> Rtl:
+    """With the ports of the open flow's core, so that the same benches measure it."""
+    top, launcher = sources.top("core"), launchers.vitis_hls()
+
+    def build(folder: Path) -> None:
+        outcome = run(top, config, target, ["csynth"])
+        outcome.require_pass()
+        verilog = outcome.log.parent / hls.SOLUTION / "syn/verilog"
+        for name, data in hls_verilog.standalone_core(verilog, top.function).items():
+            (folder / name).write_bytes(data)
+
+    recipe = cache.fingerprint(top.folder, OVERLAY / "scripts", Path(hls.__file__).parent)
+    inputs = [recipe, config.compiler_flags(), target, launcher]
+    folder = cache.entry("vitis", inputs, f"building {top.function} with Vitis HLS", build)
+    return Rtl(folder, top.function, symbol="", ports=[], stages={})
