@@ -1,5 +1,7 @@
 """Small designs for the lowering's tests."""
 
+import re
+
 from kemflow import compiler, knobs
 from kemflow.flow import programs, sources, tools
 from support import run
@@ -12,6 +14,7 @@ using Word = ap_uint<32>;
 using Stream = hls::stream<Word>;
 """
 PIPELINE = "#pragma HLS pipeline II=1 style=flp"
+INLINE_OFF = "#pragma HLS inline off"
 
 # Sends the numbers of its input, and prints as many as its argument says.
 BENCH = """
@@ -28,7 +31,18 @@ int main(int, char** arguments) {
 
 
 def process(body, name="work", streams="Stream& in, Stream& out"):
-    return f"void {name}({streams}) {{\n{PIPELINE}\n{body}\n}}\n"
+    return f"void {name}({streams}) {{\n{INLINE_OFF}\n{PIPELINE}\n{body}\n}}\n"
+
+
+def with_ram_pragmas(body):
+    """Adds what the rules ask of every RAM, unless the test states it itself."""
+    for name in re.findall(r"static Word (\w+)\[", body):
+        if re.search(rf"variable={name} (type=)?complete", body):
+            continue
+        for kind, options in [("reset", "off"), ("dependence", "inter true distance=1")]:
+            if f"{kind} variable={name}" not in body:
+                body += f"\n#pragma HLS {kind} variable={name} {options}"
+    return body
 
 
 def top(body="hls_thread_local hls::task worker(work, in, out);"):
@@ -36,7 +50,7 @@ def top(body="hls_thread_local hls::task worker(work, in, out);"):
 
 
 def one_process(body):
-    return process(body) + top()
+    return process(with_ram_pragmas(body)) + top()
 
 
 def chain(pragmas, first="out.write(in.read());", second="out.write(in.read());"):

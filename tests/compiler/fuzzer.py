@@ -26,12 +26,16 @@ class Process:
         table = ", ".join(str(rng.randint(-999, 999)) for _ in range(16))
         self.lines += [
             "static Word ram[8];",
+            "#pragma HLS reset variable=ram off",
+            "#pragma HLS dependence variable=ram inter true distance=1",
             "static ap_int<9> registers[5];",
             "#pragma HLS array_partition variable=registers complete",
             f"static const short rom[16] = {{{table}}};",
+            "#pragma HLS array_partition variable=rom complete",
         ]
-        steps = [self.compute] * 24 + [self.branch, self.switch, self.loop, self.use_registers] * 2
-        for step in rng.sample([*steps, self.use_ram, self.use_rom], len(steps) + 2):
+        steps = [self.compute] * 24 + [self.branch, self.switch, self.loop] * 2
+        steps += [self.use_registers, self.use_ram, self.use_rom]
+        for step in rng.sample(steps, len(steps)):
             step()
         for state in self.states:
             self.lines.append(
