@@ -4,10 +4,12 @@ from importlib import metadata
 import pytest
 
 import kemflow
+from kemflow.board.simulated import fabric, pynq_board
 from kemflow.flow import tools
+from kemflow.knobs import configure
 from support import SHARED, require, unavailable
 
-pytest.register_assert_rewrite("jobs")
+pytest.register_assert_rewrite("exchanges", "jobs")
 
 
 def pytest_addoption(parser):
@@ -36,6 +38,26 @@ def csim():
 def cosim(flow):
     with kemflow.open("cosim") as device:
         yield device
+
+
+@pytest.fixture(scope="session")
+def fabric_server(flow):
+    return fabric.server(configure())
+
+
+@pytest.fixture(scope="session")
+def pynq_sim(fabric_server):
+    with kemflow.open("pynq-sim") as device:
+        yield device
+
+
+@pytest.fixture
+def overlay(flow, tmp_path):
+    """The simulated board's overlay, for a test to damage."""
+    folder = tmp_path / "my overlay"
+    folder.mkdir()
+    pynq_board.write_overlay(folder, configure())
+    return folder
 
 
 @pytest.fixture(params=["csim", "cosim"])

@@ -1,8 +1,11 @@
 """Helpers that tests of every kind use."""
 
 import os
+import shutil
+import signal
 import subprocess
 import sys
+from contextlib import contextmanager
 from pathlib import Path
 
 import pytest
@@ -30,6 +33,25 @@ def require(*probes):
             probe()
         except ToolError as error:
             unavailable(str(error))
+
+
+def require_programs(*names):
+    for name in names:
+        if not shutil.which(name):
+            unavailable(f"{name} is missing; run scripts/setup --dev")
+
+
+@contextmanager
+def interrupted_after(seconds):
+    """The block must end in the KeyboardInterrupt of a Ctrl-C."""
+    earlier = signal.signal(signal.SIGALRM, signal.default_int_handler)
+    signal.setitimer(signal.ITIMER_REAL, seconds)
+    try:
+        with pytest.raises(KeyboardInterrupt):
+            yield
+    finally:
+        signal.setitimer(signal.ITIMER_REAL, 0)
+        signal.signal(signal.SIGALRM, earlier)
 
 
 def run(*command, check=True, timeout=900, **options):

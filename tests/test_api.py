@@ -1,3 +1,4 @@
+import asyncio
 import itertools
 import sys
 from concurrent.futures import ThreadPoolExecutor
@@ -142,6 +143,22 @@ def test_threads_take_turns(kem):
         assert all(pool.map(exchange, range(24)))
 
 
+def test_async_calls_leave_the_event_loop_alive(kem):
+    async def exchange():
+        batch = asyncio.ensure_future(kem.keygen_many_async(100))
+        await asyncio.sleep(0)
+        assert not batch.done()
+        ek, dk = await kem.keygen_async()
+        key, ct = await kem.encaps_async(ek)
+        assert await kem.decaps_async(dk, ct) == key
+        sent, refused = await kem.encaps_many_async([ek, b""], return_exceptions=True)
+        assert await kem.decaps_many_async([dk], [sent[1]]) == [sent[0]]
+        assert isinstance(refused, InvalidKeyError)
+        return await batch
+
+    assert len(asyncio.run(exchange())) == 100
+
+
 def test_a_closed_device(csim):
     with kemflow.open("csim") as device:
         kem = device.kem()
@@ -163,4 +180,5 @@ def test_a_killed_simulator_is_an_error_and_the_next_call_works(csim):
 def test_importing_loads_no_flow():
     loaded = run(sys.executable, "-c", "import sys, kemflow; print(*sys.modules)").stdout.split()
     assert "kemflow.device" in loaded
-    assert not {"kemflow.flow", "kemflow.compiler", "scipy", "pyosys", "filelock"} & set(loaded)
+    flow = {"kemflow.flow", "kemflow.compiler", "scipy", "pyosys", "filelock"}
+    assert not {*flow, "pynq", "kemflow._xrt"} & set(loaded)

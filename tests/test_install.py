@@ -30,6 +30,17 @@ def test_from_a_wheel(flow, wheel, tmp_path):
     assert_kat_works(wheel, tmp_path)
 
 
+def test_a_wheel_carries_the_boards_files(wheel):
+    with zipfile.ZipFile(wheel) as archive:
+        assert {
+            "kemflow/overlay-files/shell/kemflow.v",
+            "kemflow/overlay-files/counter/kemflow_counter.v",
+            "kemflow/board/simulated/kemflow.hwh",
+            "kemflow/board/simulated/harness/fabric.v",
+            "kemflow/notebooks/1_key_exchange.ipynb",
+        } <= set(archive.namelist())
+
+
 @pytest.mark.slow
 def test_from_a_git_url(flow, tmp_path):
     assert_kat_works(f"git+{ROOT.as_uri()}", tmp_path)

@@ -4,6 +4,7 @@
 
 #include <cstring>
 
+#include "handover.hpp"
 #include "kemflow/kemflow.hpp"
 
 namespace py = pybind11;
@@ -39,6 +40,15 @@ class PythonTransport : public Transport {
   }
 
   Reply collect() override { return std::move(reply_); }
+
+  void abandon() noexcept override {
+    const py::gil_scoped_acquire gil;
+    try {
+      link_.attr("abandon")();
+    } catch (py::error_already_set& error) {
+      error.discard_as_unraisable(link_);
+    }
+  }
 
  private:
   py::object link_;
@@ -123,6 +133,10 @@ void bind_kem(py::module_& module) {
 void bind_device(py::module_& module) {
   using Released = py::call_guard<py::gil_scoped_release>;
   py::class_<Device>(module, "Device")
+      .def(py::init([](const py::capsule& capsule) {
+        Handover transport = std::move(*capsule.get_pointer<Handover>());
+        return without_gil([&] { return Device(std::move(transport)); });
+      }))
       .def(py::init([](const py::object& link) {
         auto transport = std::make_unique<PythonTransport>(link);
         return without_gil([&] { return Device(std::move(transport)); });

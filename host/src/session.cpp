@@ -83,7 +83,7 @@ std::optional<uint64_t> Session::collect(const Batch& batch, size_t first, size_
     const auto status = static_cast<kem::Status>(job[stride - 1] & 0xff);
     if (job[stride - 1] != kem::status_word(status)) {
       throw DeviceError("the reply to job " + std::to_string(first + i) +
-                        " has no status word: the core did not write it, or memory is stale");
+                        " has no status word: a bus error ended the transfer, or memory is stale");
     }
     batch.read_reply(first + i, status, reinterpret_cast<const uint8_t*>(job));
   }

@@ -1,34 +1,99 @@
 """Opens a device. Each backend imports what it needs only when it is chosen."""
 
+import os
 from collections.abc import Callable
+from pathlib import Path
 
+from .board import options as board_options
+from .board.options import XCLBIN, Options
 from .device import Device
+from .errors import ToolError, UsageError
 from .knobs import DEFAULT_PRESET, Config, configure, require_known
 from .simulator import Simulator
 
+_BUILT_ALREADY = ("pynq", "xrt")
 
-def open(backend: str | None = None, *, preset: str = DEFAULT_PRESET, **knobs: object) -> Device:
+
+def open(
+    backend: str | None = None,
+    *,
+    preset: str | None = None,
+    overlay: str | os.PathLike[str] | None = None,
+    timeout: float | None = None,
+    card: int = 0,
+    **knobs: object,
+) -> Device:
     """Opens a core, which a simulated backend first builds unless it is in the cache.
 
-    `csim` runs the C++. `cosim`, the default, runs the Verilog made from it and counts cycles.
-    Any knob is a keyword: `kemflow.open("cosim", lanes=8)`.
+    `pynq` and `xrt` drive a board; `pynq-sim` and `xrt-sim` are the same drivers on a simulated
+    one. `csim` runs the C++, and `cosim` the Verilog made from it. With no backend named, it is a
+    board's overlay if there is one, else `cosim`.
+
+    Any knob is a keyword: `kemflow.open("cosim", lanes=8)`. For a board, `overlay` is the overlay's
+    folder or an xclbin, `timeout` the seconds that a transfer may take, and `card` XRT's index.
     """
-    return open_configured(backend, configure(preset, knobs))
+    is_chosen = preset is not None or knobs
+    config = configure(DEFAULT_PRESET if preset is None else preset, knobs) if is_chosen else None
+    return open_configured(backend, config, board_options.parse(overlay, timeout, card))
 
 
-def open_configured(backend: str | None, config: Config) -> Device:
-    backend = "cosim" if backend is None else backend
+def open_configured(
+    backend: str | None, config: Config | None, options: Options | None = None
+) -> Device:
+    """With no `config`, a board runs whatever its overlay holds."""
+    options = options or Options()
+    if backend is None:
+        return _open_default(config, options)
     require_known("backend", backend, BACKENDS)
-    return BACKENDS[backend](config)
+    if backend in ("csim", "cosim") and options != Options():
+        raise UsageError(f"overlay, timeout and card are for a board, not for {backend}")
+    if backend.startswith("pynq") and options.card:
+        raise UsageError(f"card is for XRT, not for {backend}")
+    device = BACKENDS[backend](config or configure(), options)
+    if config and (backend in _BUILT_ALREADY or options.overlay):
+        _require_knobs(device, config)
+    return device
 
 
-def _csim(config: Config) -> Device:
+def _open_default(config: Config | None, options: Options) -> Device:
+    from . import manifest  # noqa: PLC0415
+    from .board import pynq_board  # noqa: PLC0415
+
+    # An overlay's folder may as well be on the laptop that built it.
+    on_board = pynq_board.is_board()
+    is_named = manifest.VARIABLE in os.environ
+    found = options.overlay or (manifest.find() if on_board or is_named else None)
+    if found:
+        return open_configured("xrt" if _is_xclbin(found) else "pynq", config, options)
+    try:
+        return open_configured("cosim", config)
+    except ToolError:
+        if not on_board:
+            raise
+    return open_configured("pynq", config, options)  # which says how to get an overlay
+
+
+def _is_xclbin(path: Path) -> bool:
+    return path.suffix == ".xclbin" or (path / XCLBIN).exists()
+
+
+def _require_knobs(device: Device, config: Config) -> None:
+    for name, value in device.knobs.items():
+        if config.knobs.get(name, value) != value:
+            device.close()
+            raise UsageError(
+                f"the overlay has {name}={value}, not {config.knobs[name]}; name no preset or "
+                "knob, or build another with `kemflow overlay`"
+            )
+
+
+def _csim(config: Config, _: Options) -> Device:
     from .flow import programs  # noqa: PLC0415
 
     return Device("csim", str(config), Simulator(programs.csim_server(config), counts_cycles=False))
 
 
-def _cosim(config: Config) -> Device:
+def _cosim(config: Config, _: Options) -> Device:
     from .flow import programs  # noqa: PLC0415
 
     return Device(
@@ -36,4 +101,35 @@ def _cosim(config: Config) -> Device:
     )
 
 
-BACKENDS: dict[str, Callable[[Config], Device]] = {"csim": _csim, "cosim": _cosim}
+def _pynq(_: Config, options: Options) -> Device:
+    from .board import pynq_board  # noqa: PLC0415
+
+    return pynq_board.open_device(options)
+
+
+def _xrt(_: Config, options: Options) -> Device:
+    from .board import xrt_card  # noqa: PLC0415
+
+    return xrt_card.open_device(options)
+
+
+def _pynq_sim(config: Config, options: Options) -> Device:
+    from .board.simulated import pynq_board  # noqa: PLC0415
+
+    return pynq_board.open_device(config, options)
+
+
+def _xrt_sim(config: Config, options: Options) -> Device:
+    from .board.simulated import xrt_card  # noqa: PLC0415
+
+    return xrt_card.open_device(config, options)
+
+
+BACKENDS: dict[str, Callable[[Config, Options], Device]] = {
+    "csim": _csim,
+    "cosim": _cosim,
+    "pynq": _pynq,
+    "xrt": _xrt,
+    "pynq-sim": _pynq_sim,
+    "xrt-sim": _xrt_sim,
+}

@@ -1,9 +1,11 @@
 """The typed API over the C++ host library, which frames and batches the jobs."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Coroutine, Iterable, Mapping
+from contextlib import ExitStack
 from dataclasses import dataclass
+from functools import wraps
 from itertools import islice
-from typing import Literal, Protocol, TypeVar, overload
+from typing import Any, Literal, ParamSpec, Protocol, TypeVar, overload, runtime_checkable
 
 from . import _host
 from .errors import InvalidCiphertextError, InvalidKeyError, KemflowError, UsageError
@@ -12,8 +14,10 @@ from .schemes import DEFAULT_SCHEME, find_scheme
 Buffer = bytes | bytearray | memoryview
 Pair = tuple[bytes, bytes]
 _T = TypeVar("_T")
+_P = ParamSpec("_P")
 
 
+@runtime_checkable
 class Link(Protocol):
     """A transport written in Python."""
 
@@ -21,6 +25,9 @@ class Link(Protocol):
 
     def exchange(self, request: bytes, reply_words: int) -> tuple[bytes, int | None]:
         """Sends whole jobs. Returns their replies, and the cycles if they can be counted."""
+
+    def abandon(self) -> None:
+        """A call has failed, so the core may be in mid-job. The next must meet a fresh one."""
 
     def close(self) -> None: ...
 
@@ -37,14 +44,27 @@ class Run:
 class Device:
     """An open core. Threads may share it; their calls take turns."""
 
-    def __init__(self, backend: str, design: str, link: Link) -> None:
+    def __init__(
+        self,
+        backend: str,
+        design: str,
+        link: "Link | _host.Transport",
+        *,
+        simulated: bool = True,
+        clock_mhz: float | None = None,
+        self_test: bool = False,
+    ) -> None:
         self.backend, self.design = backend, design
+        self.simulated = simulated  # then no time on the host's clock says anything of hardware
+        self.clock_mhz = clock_mhz  # as read back, where the backend can
         self._link, self._closed = link, False
-        try:
+        with ExitStack() as on_failure:
+            on_failure.callback(self._close_link)
             self._core = _host.Device(link)
-        except BaseException:
-            link.close()
-            raise
+            on_failure.callback(self._core.close)
+            for scheme in self.schemes if self_test else ():
+                self._core.self_test(scheme)
+            on_failure.pop_all()
 
     @property
     def schemes(self) -> list[str]:
@@ -66,8 +86,12 @@ class Device:
 
     def close(self) -> None:
         self._core.close()
-        self._link.close()
+        self._close_link()
         self._closed = True
+
+    def _close_link(self) -> None:
+        if isinstance(self._link, Link):
+            self._link.close()
 
     def __enter__(self) -> "Device":
         return self
@@ -79,12 +103,25 @@ class Device:
         return f"<kemflow.Device {self.backend}: {self.design}{', closed' * self._closed}>"
 
 
+def _in_thread(call: Callable[_P, _T]) -> Callable[_P, Coroutine[Any, Any, _T]]:
+    @wraps(call)
+    async def twin(*arguments: _P.args, **keywords: _P.kwargs) -> _T:
+        import asyncio  # noqa: PLC0415 - slow to import on a board, and here it is loaded already
+
+        return await asyncio.to_thread(call, *arguments, **keywords)
+
+    return twin
+
+
 class Kem:
     """One scheme on a device.
 
     Randomness comes from the operating system; `d`, `z` and `m` replace it for known answers.
     A batch raises the error of its first bad key or ciphertext, which names the index. With
     `return_exceptions` each such error takes its job's place in the list instead.
+
+    Each operation has a twin ending in `_async`, which waits in a thread so that an event loop
+    stays alive. Cancelling it drops the result; the device still finishes the call.
     """
 
     def __init__(self, device: Device, core: _host.Kem) -> None:
@@ -164,6 +201,13 @@ class Kem:
         keys = _strings(dks, "dk", InvalidKeyError)
         outcomes = self._core.decaps(keys, _strings(cts, "ct", InvalidCiphertextError))
         return outcomes if return_exceptions else _all_or_raise(outcomes)
+
+    keygen_async = _in_thread(keygen)
+    encaps_async = _in_thread(encaps)
+    decaps_async = _in_thread(decaps)
+    keygen_many_async = _in_thread(keygen_many)
+    encaps_many_async = _in_thread(encaps_many)
+    decaps_many_async = _in_thread(decaps_many)
 
     def __repr__(self) -> str:
         return f"<kemflow.Kem {self.name} on {self.device.backend}>"

@@ -37,7 +37,7 @@ class Simulator:
     def __init__(self, program: Path, counts_cycles: bool) -> None:
         self.program, self.counts_cycles = program, counts_cycles
         self.disturbance = Disturbance()
-        self._child: _Child | None = None
+        self._child: Child | None = None
 
     def exchange(self, request: bytes, reply_words: int) -> tuple[bytes, int | None]:
         words, how = len(request) // WORD_BYTES, self.disturbance
@@ -46,7 +46,7 @@ class Simulator:
         deadline = (
             time.monotonic() + _BASE_DEADLINE_S + _DEADLINE_PER_WORD_S * (words + reply_words)
         )
-        self._child = child = self._child or _Child(self.program)
+        self._child = child = self._child or Child(self.program)
         try:
             child.send(command + request, deadline)
             cycles, length = struct.unpack("<2Q", child.receive(2 * WORD_BYTES, deadline))
@@ -63,8 +63,12 @@ class Simulator:
             self._child.stop()
             self._child = None
 
+    abandon = close
 
-class _Child:
+
+class Child:
+    """A server on a pipe."""
+
     def __init__(self, program: Path) -> None:
         self._report = tempfile.TemporaryFile()  # noqa: SIM115 - `stop` closes it
         try:

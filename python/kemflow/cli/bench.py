@@ -1,17 +1,27 @@
-"""count cycles, beside those of hand-written RTL"""
+"""count cycles beside hand-written RTL, and time beside a CPU library"""
 
 from argparse import ArgumentParser, Namespace
 from dataclasses import asdict
 
-from .. import bench, peers
+from .. import bench, cpu, peers, throughput
+from ..device import Device
 from ..schemes import find_scheme
 from . import common
 from .common import Report
 
 _NOTES = """\
-Cycles: simulated RTL from the open flow, not Vitis. A job counts from its first request word to its
-last reply word; the median is over {runs} keys. Xing & Li (TCHES 2021): published, hand-written RTL
-for round 3, in 2 DSP and 3 BRAM36. `kemflow synth` gives this core's area."""
+Cycles: {origin}. The median is over {runs} keys.
+Xing & Li (TCHES 2021): published, hand-written RTL for round 3, in 2 DSP and 3 BRAM36.
+`kemflow synth` gives this core's area."""
+_AT_THE_CORE = """simulated RTL from the open flow, not Vitis. A job counts from its first request word to its
+last reply word"""
+_AT_THE_PORT = "the overlay's counter, from the first read of memory to the last write"
+_ON_A_SIMULATOR = """\
+The core is simulated, so it has no time. "Level at" is the clock at which those cycles would take as
+long as the CPU does, with no host time; it is not a clock that the core is known to reach."""
+_ON_A_BOARD = """\
+"Call" is measured on the board, from Python. "Device" is the counter's cycles at the clock that was
+read back, and "host" is the rest of the call."""
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -23,22 +33,74 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(options: Namespace) -> Report:
-    schemes = [find_scheme(name).name for name in options.scheme or ()]
+    chosen = [find_scheme(name).name for name in options.scheme or ()]
     with common.device_of(options) as device:
-        results = [
-            result
-            for scheme in schemes or device.schemes
-            for result in bench.measure_cycles(device, scheme, options.runs, options.batch)
-        ]
+        schemes = chosen or device.schemes
+        device.kem(schemes[0]).keygen()
+        counts = device.last_run is not None and device.last_run.cycles is not None
+        # A simulator that counts no cycles has nothing to show, and `_cycles` says so.
+        parts = [_cycles(device, schemes, options)] if counts or device.simulated else []
+        parts.append(_times(device, schemes, options.batch))
+    text = "\n\n".join([f"{device.design} on {device.backend}", *(part.text for part in parts)])
+    origin = "open flow" if device.simulated else "board"
+    data = {"origin": origin, "backend": device.backend, "design": device.design}
+    figures = {key: value for part in parts for key, value in part.data.items()}
+    return Report(text, {**data, "runs": options.runs, "batch": options.batch, **figures})
+
+
+def _cycles(device: Device, schemes: list[str], options: Namespace) -> Report:
     rows, records = [], []
-    for r in results:
-        theirs = peers.XING_LI_CYCLES.get(r.scheme, {}).get(r.operation)
-        ratio = theirs and f"{theirs / r.median:.1f}x"
-        rows.append((r.scheme, r.operation, r.median, round(r.per_job_in_batch), theirs, ratio))
-        records.append(asdict(r) | {"xing_li": theirs})
+    for scheme in schemes:
+        for r in bench.measure_cycles(device, scheme, options.runs, options.batch):
+            theirs = peers.XING_LI_CYCLES.get(r.scheme, {}).get(r.operation)
+            ratio = theirs and f"{theirs / r.median:.1f}x"
+            rows.append((r.scheme, r.operation, r.median, round(r.per_job_in_batch), theirs, ratio))
+            records.append(asdict(r) | {"xing_li": theirs})
     in_batch = f"each in a\nbatch of {options.batch}"
     headings = ("scheme", "operation", "cycles", in_batch, "Xing & Li", "theirs\nover ours")
-    title = f"{device.design} on {device.backend}"
-    text = "\n\n".join([title, common.table(headings, rows, 2), _NOTES.format(runs=options.runs)])
-    data = {"origin": "open flow", "backend": device.backend, "design": device.design}
-    return Report(text, {**data, "runs": options.runs, "batch": options.batch, "cycles": records})
+    notes = _NOTES.format(origin=_origin_of_cycles(device), runs=options.runs)
+    return Report("\n\n".join([common.table(headings, rows, 2), notes]), {"cycles": records})
+
+
+def _origin_of_cycles(device: Device) -> str:
+    if device.backend == "cosim":
+        return _AT_THE_CORE
+    return f"{_AT_THE_PORT},\non {'a simulated' if device.simulated else 'the'} board"
+
+
+def _times(device: Device, schemes: list[str], batch: int) -> Report:
+    if device.simulated:
+        schemes = [scheme for scheme in schemes if scheme in cpu.SCHEMES]
+    sizes = sorted({1, batch})
+    timings = [t for scheme in schemes for t in throughput.measure(device, scheme, sizes)]
+    columns = _simulated_columns if device.simulated else _board_columns
+    rows = [
+        {"scheme": t.scheme, "operation": t.operation, "batch": t.batch, **columns(t)}
+        for t in timings
+    ]
+    lines = []
+    if rows:
+        table = common.table(list(rows[0]), [list(row.values()) for row in rows], 2)
+        lines += [table, "", f"Figures are for each job. CPU: measured here, {cpu.LIBRARY}."]
+        lines.append(_ON_A_SIMULATOR if device.simulated else _ON_A_BOARD)
+    if not timings or any(t.cpu_seconds is None for t in timings):
+        lines.append(f"A CPU time is missing: {cpu.LACKING}.")
+    return Report("\n".join(lines), {"cpu": cpu.LIBRARY, "times": list(map(asdict, timings))})
+
+
+def _simulated_columns(t: throughput.Timing) -> dict[str, object]:
+    level = t.cycles and t.cpu_seconds and round(t.cycles / t.cpu_seconds / 1e6, 1)
+    cycles = t.cycles and round(t.cycles / t.batch)
+    return {"cycles": cycles, "CPU, us": _each(t, t.cpu_seconds), "level at, MHz": level}
+
+
+def _board_columns(t: throughput.Timing) -> dict[str, object]:
+    host = t.call_seconds and t.device_seconds and t.call_seconds - t.device_seconds
+    ratio = t.cpu_seconds and t.call_seconds and f"{t.cpu_seconds / t.call_seconds:.2f}x"
+    seconds = {"call": t.call_seconds, "device": t.device_seconds, "host": host}
+    times = {f"{name}, us": _each(t, value) for name, value in seconds.items()}
+    return {**times, "CPU, us": _each(t, t.cpu_seconds), "CPU over call": ratio}
+
+
+def _each(t: throughput.Timing, seconds: float | None) -> float | None:
+    return seconds and round(1e6 * seconds / t.batch, 1)

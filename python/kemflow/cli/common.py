@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from tabulate import tabulate
 
 from ..backends import BACKENDS, open_configured
+from ..board import options as board_options
 from ..device import Device
 from ..errors import UsageError
 from ..knobs import DEFAULT_PRESET, KNOBS, PRESETS, Config, configure
@@ -30,7 +31,11 @@ def add_design(parser: ArgumentParser) -> None:
 
 
 def add_device(parser: ArgumentParser) -> None:
-    parser.add_argument("--backend", help=f"{', '.join(BACKENDS)} (default: cosim)")
+    default = "a board's overlay if there is one, else cosim"
+    parser.add_argument("--backend", help=f"{', '.join(BACKENDS)} (default: {default})")
+    parser.add_argument("--overlay", metavar="PATH", help="an overlay's folder, or an xclbin")
+    parser.add_argument("--timeout", type=float, metavar="S", help="for one transfer on a board")
+    parser.add_argument("--card", type=int, default=0, metavar="INDEX", help="XRT's device")
     add_design(parser)
 
 
@@ -49,7 +54,9 @@ def config_of(options: Namespace) -> Config:
 
 
 def device_of(options: Namespace) -> Device:
-    return open_configured(options.backend, config_of(options))
+    config = config_of(options) if options.preset is not None or options.set else None
+    board = board_options.parse(options.overlay, options.timeout, options.card)
+    return open_configured(options.backend, config, board)
 
 
 def described(config: Config) -> dict[str, object]:

@@ -1,0 +1,25 @@
+# Gives the library its XRT transport, or the stand-in that says why it has none.
+# Debian's xrt.pc has wrong paths and names a library that clashes with others, so it is not used.
+set(KEMFLOW_XRT AUTO CACHE STRING "Build on XRT: ON, OFF, or AUTO for wherever it is found")
+
+if(KEMFLOW_XRT AND NOT (CMAKE_CROSSCOMPILING AND KEMFLOW_XRT STREQUAL "AUTO"))
+  set(roots $ENV{XILINX_XRT} /opt/xilinx/xrt)
+  find_path(XRT_INCLUDE_DIR xrt/xrt_kernel.h HINTS ${roots} PATH_SUFFIXES include include/xrt xrt)
+  find_library(XRT_LIBRARY xrt_coreutil HINTS ${roots} PATH_SUFFIXES lib lib64)
+  find_library(UUID_LIBRARY uuid)
+  if(XRT_INCLUDE_DIR AND XRT_LIBRARY AND UUID_LIBRARY)
+    set(with_xrt TRUE)
+  elseif(NOT KEMFLOW_XRT STREQUAL "AUTO")
+    message(FATAL_ERROR "XRT is missing: `apt install libxrt-dev uuid-dev`, or source its setup.sh")
+  endif()
+endif()
+
+if(with_xrt)
+  message(STATUS "kemflow: with XRT from ${XRT_LIBRARY}")
+  target_sources(kemflow PRIVATE src/xrt_transport.cpp)
+  target_include_directories(kemflow SYSTEM PRIVATE ${XRT_INCLUDE_DIR})
+  target_link_libraries(kemflow PRIVATE ${XRT_LIBRARY} ${UUID_LIBRARY})
+else()
+  message(STATUS "kemflow: without XRT")
+  target_sources(kemflow PRIVATE src/no_xrt.cpp)
+endif()

@@ -1,0 +1,3 @@
+from ._host import Transport
+
+def transport(xclbin: bytes, card: int, timeout_s: float, /) -> Transport: ...

@@ -1,0 +1,1 @@
+"""The drivers for a board. Only `simulated` needs the open flow."""

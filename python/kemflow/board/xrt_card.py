@@ -1,0 +1,38 @@
+"""The `xrt` backend, which is the C++ host library's."""
+
+import os
+from pathlib import Path
+
+from .. import manifest
+from ..device import Device
+from ..errors import DeviceError, ToolError
+from .options import TIMEOUT_S, XCLBIN, Options
+
+_first_backend: list[str] = []
+
+
+def open_device(options: Options) -> Device:
+    path = options.overlay or Path(os.environ.get(manifest.VARIABLE) or ".")
+    if path.is_dir():
+        path /= XCLBIN
+    if not options.overlay and not path.exists():
+        raise DeviceError(
+            f"{path} is missing; name an xclbin with overlay=, --overlay or {manifest.VARIABLE}"
+        )
+    return checked_device("xrt", path.name, path, options.card, options.timeout or TIMEOUT_S)
+
+
+def checked_device(backend: str, design: str, xclbin: Path, card: int, timeout: float) -> Device:
+    try:
+        from .. import _xrt  # noqa: PLC0415 - it loads XRT's library
+    except ImportError as error:
+        raise ToolError(f"cannot load XRT ({error}); install it, or source its setup.sh") from None
+    # XRT chooses between a card and its emulation once, and would hand us the other in silence.
+    if xclbin.is_file():
+        _first_backend.append(backend)
+        del _first_backend[1:]
+        if backend != _first_backend[0]:
+            raise DeviceError(f"this process has used {_first_backend[0]}; {backend} needs another")
+    transport = _xrt.transport(os.fsencode(xclbin), card, float(timeout))
+    emulated = "XCL_EMULATION_MODE" in os.environ
+    return Device(backend, design, transport, simulated=emulated, self_test=True)

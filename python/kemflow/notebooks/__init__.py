@@ -1,0 +1,1 @@
+"""The notebooks, which `pynq get-notebooks kemflow` delivers."""

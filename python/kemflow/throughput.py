@@ -1,0 +1,53 @@
+"""Times calls by batch size, on a device and in a CPU library on the same machine."""
+
+import time
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from statistics import median
+
+from . import bench, cpu
+from .device import Device
+from .errors import UsageError
+
+_RUNS = 9
+
+
+@dataclass(frozen=True)
+class Timing:
+    """Of one whole call. What was not measured is None: a simulator has cycles, and no seconds."""
+
+    scheme: str
+    operation: str
+    batch: int
+    cycles: int | None
+    device_seconds: float | None  # the cycles, at the board's clock
+    call_seconds: float | None  # on the host's clock, transfers included
+    cpu_seconds: float | None  # for as many jobs, one after another
+
+
+def measure(device: Device, scheme: str, batches: Sequence[int]) -> list[Timing]:
+    if not batches or min(batches) < 1:
+        raise UsageError("give at least one batch size, each of at least one job")
+    kem = device.kem(scheme)
+    on_device, on_cpu = bench.workload(kem, max(batches)), cpu.workload(kem.name, max(batches))
+
+    def timing(operation: str, jobs: int) -> Timing:
+        on_device[operation](slice(jobs))  # which also warms the caches
+        cycles = device.last_run.cycles if device.last_run else None
+        on_clock = call = None
+        if not device.simulated:
+            call = _seconds(on_device[operation], jobs)
+            on_clock = cycles / device.clock_mhz / 1e6 if cycles and device.clock_mhz else None
+        in_software = _seconds(on_cpu[operation], jobs) if on_cpu else None
+        return Timing(kem.name, operation, jobs, cycles, on_clock, call, in_software)
+
+    return [timing(operation, jobs) for operation in on_device for jobs in batches]
+
+
+def _seconds(call: Callable[[slice], object], jobs: int) -> float:
+    times = []
+    for _ in range(_RUNS):
+        started = time.perf_counter()
+        call(slice(jobs))
+        times.append(time.perf_counter() - started)
+    return median(times)

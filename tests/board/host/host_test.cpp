@@ -1,0 +1,118 @@
+// The library's tests, for any processor. Standard input and output lead to a simulated core, in
+// the protocol of flow/harness/protocol.hpp.
+#include <cstdio>
+#include <cstdlib>
+#include <deque>
+#include <kemflow/xrt.hpp>
+#include <set>
+
+namespace {
+
+using namespace kemflow;  // NOLINT(google-build-using-namespace)
+
+void check(bool holds, const char* what) {
+  if (holds) return;
+  std::fprintf(stderr, "failed: %s\n", what);
+  std::exit(EXIT_FAILURE);
+}
+
+template <class Expected, class Call>
+void check_throws(const std::string& message, const Call& call) {
+  try {
+    call();
+  } catch (const Expected& error) {
+    return check(std::string(error.what()).find(message) != std::string::npos, error.what());
+  }
+  check(false, message.c_str());
+}
+
+struct Log {
+  size_t most_in_flight = 0;
+  bool drop_status = false;
+  bool abandoned = false;
+};
+
+class Pipe : public Transport {
+ public:
+  explicit Pipe(Log& log) : log_(log) {}
+
+  [[nodiscard]] size_t buffer_words() const override { return 1024; }
+  [[nodiscard]] size_t depth() const override { return 3; }
+
+  void submit(const Words& request, size_t reply_words) override {
+    check(std::max(request.size(), reply_words) <= buffer_words(), "a transfer fits the buffers");
+    Words sent{request.size(), reply_words, 0, 0, 0, 0};
+    sent.insert(sent.end(), request.begin(), request.end());
+    check(std::fwrite(sent.data(), 8, sent.size(), stdout) == sent.size(), "writing to the core");
+    std::fflush(stdout);
+    Words answer(2 + reply_words);
+    check(std::fread(answer.data(), 8, answer.size(), stdin) == answer.size(), "reading the core");
+    if (log_.drop_status) answer.back() = 0;
+    replies_.push_back({Words(answer.begin() + 2, answer.end()), uint64_t{1} << 32});
+    log_.most_in_flight = std::max(log_.most_in_flight, replies_.size());
+  }
+
+  Reply collect() override {
+    Reply reply = std::move(replies_.front());
+    replies_.pop_front();
+    return reply;
+  }
+
+  void abandon() noexcept override {
+    replies_.clear();
+    log_.abandoned = true;
+  }
+
+ private:
+  Log& log_;
+  std::deque<Reply> replies_;
+};
+
+void a_long_batch_with_bad_keys(const Device& device, const Log& log) {
+  Kem kem = device.kem("ml-kem-512");
+  const std::vector<KeyPair> pairs = kem.keygen_many(20);
+  check(log.most_in_flight == 3, "the transport is kept full");
+  check(device.last_run().value_or(Run{}).cycles == uint64_t{5} << 32, "cycles add up in 64 bits");
+
+  const Bytes out_of_range(kem.scheme().ek_bytes, 0xff);
+  ByteViews eks;
+  for (const KeyPair& pair : pairs) eks.emplace_back(pair.ek);
+  eks[7] = out_of_range;
+  eks[13].size -= 1;
+  const auto sent = kem.encaps_many(eks);
+  check_throws<InvalidKeyError>("index 7: ", [&] { return sent[7].value(); });
+  check_throws<InvalidKeyError>("index 13: ", [&] { return sent[13].value(); });
+  std::set<Bytes> keys;
+  for (size_t i = 0; i < sent.size(); ++i) {
+    if (!sent[i].ok()) continue;
+    check(kem.decaps(pairs[i].dk, sent[i].value().ciphertext) == sent[i].value().key, "decaps");
+    keys.insert(sent[i].value().key);
+  }
+  check(keys.size() == 18, "the other jobs each have a key of their own");
+}
+
+void errors(Device& device, Log& log) {
+  Kem kem = device.kem("Kyber768");
+  check_throws<UsageError>("at most", [&] { kem.keygen_many(SIZE_MAX / 16); });
+  check_throws<UsageError>("unknown scheme", [&] { return device.kem("RSA"); });
+  check_throws<InvalidCiphertextError>("1088", [&] { kem.decaps(kem.keygen().dk, Bytes(3)); });
+  check_throws<DeviceError>("built without XRT", [] { open_xrt("kemflow.xclbin"); });
+
+  log.drop_status = true;
+  check_throws<DeviceError>("no status word", [&] { kem.keygen_many(9); });
+  check(log.abandoned && !device.last_run(), "a failed call is abandoned");
+  device.close();
+  check_throws<DeviceError>("closed", [&] { kem.keygen(); });
+}
+
+}  // namespace
+
+int main() {
+  Log log;
+  Device device(std::make_unique<Pipe>(log));
+  check(device.identity().schemes.size() >= 6, "the core has the six schemes");
+  for (const std::string& scheme : device.identity().schemes) device.self_test(scheme);
+  a_long_batch_with_bad_keys(device, log);
+  errors(device, log);
+  std::fprintf(stderr, "passed with pointers of %zu bits\n", 8 * sizeof(void*));
+}

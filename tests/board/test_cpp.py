@@ -1,0 +1,79 @@
+"""The C++ library as its users get it: built by CMake, installed, and found by find_package."""
+
+import re
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+from kemflow.board.simulated import xrt_card
+from kemflow.flow import programs, tools
+from kemflow.knobs import configure
+from support import ROOT, SCHEMES, require, require_programs, run
+
+
+def build(source, folder, *options):
+    require_programs("cmake")
+    run("cmake", "-S", source, "-B", folder, "-DCMAKE_CXX_FLAGS=-Werror", *options)
+    run("cmake", "--build", folder)
+    return folder
+
+
+def install(folder, *options):
+    run("cmake", "--install", build(ROOT / "host", folder, *options), "--prefix", folder / "usr")
+    return f"-DCMAKE_PREFIX_PATH={folder / 'usr'}"
+
+
+@pytest.mark.parametrize(
+    ("triple", "qemu", "bits"),
+    [("arm-linux-gnueabihf", "qemu-arm", 32), ("aarch64-linux-gnu", "qemu-aarch64", 64)],
+)
+def test_the_library_on_a_boards_processor(tmp_path, triple, qemu, bits):
+    require(tools.clang)
+    require_programs(f"{triple}-g++-11", qemu)
+    cross = ["-DCMAKE_SYSTEM_NAME=Linux", f"-DCMAKE_CXX_COMPILER={triple}-g++-11"]
+    prefix = install(tmp_path / "library", *cross)
+    program = build(Path(__file__).with_name("host"), tmp_path / "user", prefix, *cross)
+
+    server = programs.csim_server(configure())
+    with subprocess.Popen(server, stdin=subprocess.PIPE, stdout=subprocess.PIPE) as core:
+        done = subprocess.run(
+            [qemu, "-L", f"/usr/{triple}", program / "host_test"],
+            stdin=core.stdout,
+            stdout=core.stdin,
+            stderr=subprocess.PIPE,
+            timeout=300,
+            check=False,
+        )
+    assert (done.returncode, done.stderr) == (0, b"passed with pointers of %d bits\n" % bits)
+
+
+def on_the_card(*command):
+    return run(sys.executable, "-m", "kemflow.board.simulated", *command, check=False)
+
+
+def test_the_command_line_host_and_the_manuals_example(fabric_server, tmp_path):
+    require(xrt_card.xrt)
+    prefix = install(tmp_path / "library", "-DKEMFLOW_XRT=ON")
+    host = tmp_path / "library/usr/bin/kemflow-host"
+
+    done = on_the_card(host, "kat", "XCLBIN", "--timeout", "600")
+    assert done.returncode == 0
+    assert re.findall(r"(\S+) +passed", done.stdout)[:6] == list(SCHEMES)
+    done = on_the_card(host, "bench", "XCLBIN", "--scheme", "kyber512", "--batch", "4")
+    assert "says nothing of hardware" in done.stdout
+    assert re.findall(r"Kyber512 +(\d+)(?: +[\d.]+){3}\n", done.stdout) == ["1", "4"]
+    for arguments, status, message in [
+        ("kat absent.xclbin", 2, "absent.xclbin: No such file"),
+        ("bench XCLBIN --batch 0", 2, "from 1 to 1000000"),
+        ("kat XCLBIN --card 2", 3, "cannot open card 2"),
+    ]:
+        done = on_the_card(host, *arguments.split())
+        assert (done.returncode, message in done.stderr) == (status, True), done.stderr
+
+    blocks = dict(re.findall(r"```(\w+)\n(.*?)```", (ROOT / "docs/cpp.md").read_text(), re.DOTALL))
+    (tmp_path / "CMakeLists.txt").write_text(blocks["cmake"])
+    (tmp_path / "main.cpp").write_text(blocks["cpp"])
+    done = on_the_card(build(tmp_path, tmp_path / "user", prefix) / "exchange", "XCLBIN")
+    assert (done.returncode, done.stdout) == (0, "the keys agree\n")

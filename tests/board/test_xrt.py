@@ -1,0 +1,134 @@
+"""The C++ host, from Python, on the real XRT library over the simulated card."""
+
+import asyncio
+import ctypes
+import os
+
+import pytest
+from exchanges import NO_STATUS, STALE, calls, check_exchange
+
+import kemflow
+from kemflow import DeviceError, UsageError, kat
+from kemflow.board.registers import ARGUMENTS
+from kemflow.board.simulated import fabric, xrt_card
+from kemflow.board.simulated.xclbin import xclbin
+from support import interrupted_after, require
+
+
+@pytest.fixture
+def shim(fabric_server):
+    """Its controls act on the card that was opened last."""
+    require(xrt_card.xrt)
+    kemflow.open("xrt-sim").close()  # so that XRT is the first to load it
+    return ctypes.CDLL(xrt_card.installation() / xrt_card.SHIM)
+
+
+@pytest.fixture
+def card(shim):
+    with kemflow.open("xrt-sim") as device:
+        yield device
+
+
+def test_known_answers(card):
+    assert (card.backend, card.simulated) == ("xrt-sim", True)
+    assert "XCL_EMULATION_MODE" not in os.environ
+    for scheme in card.schemes:
+        suite = kat.run_published(card, scheme, False)
+        assert (suite.passed, suite.failed) == (1, 0)
+    assert card.last_run.cycles is None
+
+
+def test_a_long_batch_uses_every_unit_in_little_memory(shim, tmp_path, monkeypatch, rng):
+    (tmp_path / "three.xclbin").write_bytes(xclbin(3))
+    monkeypatch.setattr(fabric, "MEMORY_BYTES", 12 * 8192)  # two pairs of buffers for each unit
+    with kemflow.open("xrt-sim", overlay=tmp_path / "three.xclbin") as device:
+        before = [shim.kemflow_calls(unit) for unit in range(3)]
+        device.kem("ML-KEM-512").keygen_many(48)  # four to a buffer
+        assert [shim.kemflow_calls(unit) - before[unit] for unit in range(3)] == [4, 4, 4]
+        check_exchange(device, rng, 31)
+
+
+def test_too_little_memory(shim, monkeypatch):
+    monkeypatch.setattr(fabric, "MEMORY_BYTES", 20_000)
+    with pytest.raises(DeviceError, match="too little memory on card 0"):
+        kemflow.open("xrt-sim")
+
+
+@pytest.mark.parametrize(
+    ("fault", "operation", "message"),
+    [
+        ("HANG", "keygen", "did not finish in 2000 ms; reset the card"),
+        ("READ_ERROR", "decaps", NO_STATUS),
+        ("WRITE_ERROR", "keygen", NO_STATUS),
+        ("LOST_FLUSH", "encaps", STALE["LOST_FLUSH"]),
+        ("LOST_INVALIDATE", "decaps", STALE["LOST_INVALIDATE"]),
+    ],
+)
+def test_a_fault_is_an_error_until_the_device_is_opened_again(shim, fault, operation, message):
+    with kemflow.open("xrt-sim", timeout=2) as device:
+        call = calls(device)[operation]
+        for _ in range(4):  # once in each pair of buffers
+            call()
+        assert shim.kemflow_inject(fabric.Fault[fault]) == 0
+        with pytest.raises(DeviceError, match=message):
+            call()
+        with pytest.raises(DeviceError, match="close the device and open it again"):
+            call()
+
+
+def test_the_state_of_a_run_is_checked(card, shim):
+    assert shim.kemflow_fail_commands() == 0
+    with pytest.raises(DeviceError, match="ended in XRT's state 5"):
+        card.kem().keygen_many(8)
+
+
+def test_ctrl_c_leaves_the_device_usable(shim, monkeypatch, rng):
+    monkeypatch.setattr(fabric, "MEMORY_BYTES", 1 << 17)  # for short transfers
+    with kemflow.open("xrt-sim") as device:
+        with interrupted_after(0.1):
+            device.kem().keygen_many(10_000)
+        check_exchange(device, rng, 5)
+
+
+def test_the_gil_is_released_during_a_wait(shim):
+    async def ticks_during(call):
+        waiting, ticks = asyncio.ensure_future(call), 0
+        while not waiting.done():
+            await asyncio.sleep(0.001)
+            ticks += 1
+        assert isinstance(waiting.exception(), DeviceError)
+        return ticks
+
+    with kemflow.open("xrt-sim", timeout=2) as device:
+        shim.kemflow_inject(fabric.Fault.HANG)
+        assert asyncio.run(ticks_during(device.kem().keygen_async())) > 20
+
+
+@pytest.mark.parametrize(
+    ("contents", "error", "message"),
+    [
+        (None, UsageError, "No such file"),
+        (b"", UsageError, "is not an xclbin"),
+        (b"text" * 200, UsageError, "is not an xclbin"),
+        (xclbin(1)[:-40], UsageError, "cut short"),
+        (xclbin(1, kernel="vadd"), DeviceError, "no kernel named kemflow"),
+        (xclbin(1, arguments=ARGUMENTS | {"source_words": 0x2C}), DeviceError, "`source_words`"),
+    ],
+    ids=["absent", "empty", "text", "short", "another kernel", "other offsets"],
+)
+def test_the_wrong_file(shim, tmp_path, contents, error, message):
+    path = tmp_path / "é\udc80.xclbin"
+    if contents is not None:
+        path.write_bytes(contents)
+    with pytest.raises(error, match=message):
+        kemflow.open("xrt-sim", overlay=path)
+
+
+def test_a_card_that_is_not_there(shim):
+    with pytest.raises(DeviceError, match="cannot open card 3"):
+        kemflow.open("xrt-sim", card=3)
+
+
+def test_the_real_backend_never_gets_the_simulated_card(shim):
+    with pytest.raises(DeviceError, match="this process has used xrt-sim"):
+        kemflow.open("xrt", overlay=xrt_card.installation())
