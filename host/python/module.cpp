@@ -77,7 +77,9 @@ py::object python_error(const Error& error) {
   if (dynamic_cast<const InvalidKeyError*>(&error) != nullptr) name = "InvalidKeyError";
   if (dynamic_cast<const InvalidCiphertextError*>(&error) != nullptr)
     name = "InvalidCiphertextError";
-  return py::module_::import("kemflow.errors").attr(name)(error.what());
+  // It may hold a file's name, which need not be UTF-8.
+  const py::object message = py::bytes(error.what()).attr("decode")("utf-8", "backslashreplace");
+  return py::module_::import("kemflow.errors").attr(name)(message);
 }
 
 py::object to_python(const Bytes& bytes) {

@@ -75,17 +75,22 @@ struct Slot {
 
 class XrtTransport : public Transport {
  public:
-  XrtTransport(const xrt::device& device, const std::vector<xrt::kernel>& units,
+  XrtTransport(xrt::device device, const std::vector<xrt::kernel>& units,
                std::chrono::milliseconds timeout)
-      : timeout_(timeout) {
+      : device_(std::move(device)), timeout_(timeout) {
     for (;; buffer_words_ /= 2) {
       try {
-        allocate(device, units);
+        allocate(units);
         return;
       } catch (const std::exception&) {
         if (buffer_words_ == kFewestWords) throw;
       }
     }
+  }
+
+  // The compute units go first, so that none outlives its buffers.
+  ~XrtTransport() override {
+    for (Slot& slot : slots_) slot.run = {};
   }
 
   [[nodiscard]] size_t buffer_words() const override { return buffer_words_; }
@@ -140,12 +145,12 @@ class XrtTransport : public Transport {
 
  private:
   // Neighbouring slots belong to different units, so that a batch is spread over them all.
-  void allocate(const xrt::device& device, const std::vector<xrt::kernel>& units) {
+  void allocate(const std::vector<xrt::kernel>& units) {
     slots_.clear();
     for (size_t i = 0; i < kSlotsPerUnit * units.size(); ++i) {
       const xrt::kernel& unit = units[i % units.size()];
-      Slot slot{{device, buffer_words_, unit.group_id(kSource.index)},
-                {device, buffer_words_, unit.group_id(kDestination.index)},
+      Slot slot{{device_, buffer_words_, unit.group_id(kSource.index)},
+                {device_, buffer_words_, unit.group_id(kDestination.index)},
                 xrt::run(unit)};
       slot.run.set_arg(kSource.index, slot.request.bo());
       slot.run.set_arg(kDestination.index, slot.reply.bo());
@@ -163,6 +168,7 @@ class XrtTransport : public Transport {
                       "; reset the card (`xbutil reset`, or reload the app) and open it again");
   }
 
+  xrt::device device_;  // which a buffer needs to the end, and does not keep open
   std::chrono::milliseconds timeout_;
   size_t buffer_words_ = kMostWords;
   std::vector<Slot> slots_;
