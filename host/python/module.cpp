@@ -4,6 +4,7 @@
 
 #include <cstring>
 
+#include "handover.hpp"
 #include "kemflow/kemflow.hpp"
 
 namespace py = pybind11;
@@ -40,6 +41,15 @@ class PythonTransport : public Transport {
 
   Reply collect() override { return std::move(reply_); }
 
+  void abandon() noexcept override {
+    const py::gil_scoped_acquire gil;
+    try {
+      link_.attr("abandon")();
+    } catch (py::error_already_set& error) {
+      error.discard_as_unraisable(link_);
+    }
+  }
+
  private:
   py::object link_;
   size_t buffer_words_;
@@ -67,7 +77,9 @@ py::object python_error(const Error& error) {
   if (dynamic_cast<const InvalidKeyError*>(&error) != nullptr) name = "InvalidKeyError";
   if (dynamic_cast<const InvalidCiphertextError*>(&error) != nullptr)
     name = "InvalidCiphertextError";
-  return py::module_::import("kemflow.errors").attr(name)(error.what());
+  // It may hold a file's name, which need not be UTF-8.
+  const py::object message = py::bytes(error.what()).attr("decode")("utf-8", "backslashreplace");
+  return py::module_::import("kemflow.errors").attr(name)(message);
 }
 
 py::object to_python(const Bytes& bytes) {
@@ -123,6 +135,10 @@ void bind_kem(py::module_& module) {
 void bind_device(py::module_& module) {
   using Released = py::call_guard<py::gil_scoped_release>;
   py::class_<Device>(module, "Device")
+      .def(py::init([](const py::capsule& capsule) {
+        Handover transport = std::move(*capsule.get_pointer<Handover>());
+        return without_gil([&] { return Device(std::move(transport)); });
+      }))
       .def(py::init([](const py::object& link) {
         auto transport = std::make_unique<PythonTransport>(link);
         return without_gil([&] { return Device(std::move(transport)); });
