@@ -13,7 +13,10 @@ from .vendor import build, hls, runs
 from .vendor.runs import Files
 
 _PACKAGE = Path(__file__).resolve().parent
-_BUILDER_MODULES = ("errors.py", "manifest.py", "output.py", "textfile.py")
+_BUILDER_MODULES = (
+    *("errors.py", "manifest.py", "output.py", "textfile.py"),
+    *("board/__init__.py", "board/handoff.py", "board/registers.py"),
+)
 _PROJECT_FILES = ("pyproject.toml", "README.md", "LICENSE")
 _BUILD_PY = b'''\
 """Source settings64.sh, then run `python3 build.py`. It needs Python 3.10, and no package."""

@@ -137,9 +137,10 @@ RULES = {
     ),
     "is stored twice in one firing": (
         one_process(
-            f"static Word n;\n{INDEX}\nout.write(n);\nif (i % 2) ++n;\nelse if (i > 7) n = 0; // HERE"
+            f"static Word n;\n{INDEX}\nif (i % 2 && i > 7) ++n;\n"
+            "if (i > 9) out.write(n);\nif (!(i % 2)) n = 0; // HERE"
         ),
-        ("else ", ""),
+        ("!(i % 2)", "i > 12"),
     ),
     "a recurrence runs through the table": (
         one_process(

@@ -38,9 +38,13 @@ def device_of(options: Namespace) -> Device:
     flow = flow_of(options)
     if not flow.is_vitis:
         return common.device_of(options)
-    if options.backend not in (None, "cosim"):
+    if options.backend not in (None, "cosim") or names_a_board(options):
         raise UsageError("--flow vitis runs Vitis's Verilog, so it takes only --backend cosim")
     return flow.cosim_device(common.config_of(options))
+
+
+def names_a_board(options: Namespace) -> bool:
+    return bool(options.overlay or options.timeout is not None or options.card)
 
 
 def top_of(kernel: str, flow: Flow) -> sources.Top:

@@ -66,6 +66,6 @@ def run(options: Namespace) -> Report:
 def _device_of(options: Namespace) -> Device:
     if options.hls_include is None:
         return flows.device_of(options)
-    if options.backend != "csim" or flows.flow_of(options).is_vitis:
-        raise UsageError("--hls-include is for --backend csim, which has no --flow")
+    if options.backend != "csim" or flows.flow_of(options).is_vitis or flows.names_a_board(options):
+        raise UsageError("--hls-include is for --backend csim, with no --flow and no board")
     return amd_headers.csim_device(options.hls_include, config_of(options))

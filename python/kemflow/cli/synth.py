@@ -118,5 +118,5 @@ def _by_vivado(config: Config, flow: Flow) -> _Measured:
 
 
 def _area(lut: int, ff: int, dsp: int, bram36: float) -> dict[str, float]:
-    area = lut + 100 * dsp + 300 * bram36
+    area = synthesis.Cells(lut=lut, ff=ff, carry4=0, dsp=dsp, bram36=bram36).area
     return {"lut": lut, "ff": ff, "dsp": dsp, "bram36": bram36, "area": area}

@@ -1,5 +1,6 @@
 """Refuses a firing that the lowering could build, but that would fail or lose II=1 in Vitis."""
 
+from collections.abc import Mapping
 from functools import cache
 
 from .bits import is_wire
@@ -8,33 +9,42 @@ from .graph import Cell, Graph
 from .netlist import Process
 
 
-def require_blocking(graph: Graph, process: Process) -> None:
-    """In Vitis's C simulation a task is a thread that never yields, so an idle one must block."""
+def can_be_set(graph: Graph, bit: int, assumed: Mapping[int, int] | None = None) -> bool:
+    """Tries both values of each bit that gates and multiplexers do not explain."""
+    known = dict(assumed or {})
 
     @cache
-    def with_no_input(bit: int) -> int | None:
-        """The bit's value while every poll fails, where that alone decides it."""
+    def reduced(bit: int) -> int:
+        """0, 1, or some bit that is still open and that this one depends on."""
         if not is_wire(bit):
-            return bit
+            return int(bit == 1)
         cell, position = graph.source(bit)
-        value = None
-        if cell.op == "poll":
-            value = 0
-        elif cell.op in ("and", "or"):
+        plain = cell.bits[position]
+        if cell.op in ("and", "or"):
             decisive = int(cell.op == "or")
-            a, b = (with_no_input(arg[position]) for arg in cell.args)
-            value = decisive if decisive in (a, b) else a if a == b else None
+            a, b = (reduced(arg[position]) for arg in cell.args)
+            value = decisive if decisive in (a, b) else max(a, b)
         elif cell.op == "mux":
-            a, b = (with_no_input(arg[position]) for arg in cell.args[:2])
-            select = with_no_input(cell.args[2][0])
-            value = a if a == b or select == 1 else b if select == 0 else None
-        return None if value is None else value ^ (bit & 1)
+            select = reduced(cell.args[2][0])
+            value = select if is_wire(select) else reduced(cell.args[1 - select][position])
+        else:
+            value = known.get(plain, plain)
+        return value if is_wire(value) or bit == plain else 1 - value
 
-    reads = [access for access in process.accesses if access.cell.op == "read"]
-    if all(with_no_input(read.cell.args[0][0]) == 0 for read in reads):
-        location = next((read.poll.location for read in reads if read.poll), graph.location)
+    rest = reduced(bit)
+    if not is_wire(rest):
+        return bool(rest)
+    return any(can_be_set(graph, bit, {**known, rest: value}) for value in (1, 0))
+
+
+def require_blocking(graph: Graph, process: Process) -> None:
+    """In Vitis's C simulation a task is a thread that never yields, so an idle one must block."""
+    polls = [access.poll for access in process.accesses if access.poll]
+    no_input = {poll.bits[0]: 0 for poll in polls}
+    reads = [access.cell for access in process.accesses if access.cell.op == "read"]
+    if not any(can_be_set(graph, read.args[0][0], no_input) for read in reads):
         message = f"{process.name} never waits for input; when idle it must block on a read"
-        raise CompileError(message, location)
+        raise CompileError(message, polls[0].location if polls else graph.location)
 
 
 def refuse_tables_in_recurrences(graph: Graph, process: Process, lookups: list[Cell]) -> None:

@@ -9,7 +9,7 @@ from __future__ import annotations
 from bisect import bisect_right
 from dataclasses import dataclass, field
 
-from . import ir
+from . import ir, rules
 from .bits import ANY, Bits, const, defined, value_of, zext
 from .errors import CompileError
 from .graph import Cell, Graph
@@ -154,6 +154,8 @@ class Registers(Storage):
         self.slots = [Slot(cell.bits) for cell in self.cells] or [
             Slot(variable.initial[start:end]) for start, end in self.spans
         ]
+        self.stored = [Slot((0,)) for _ in self.cells]
+        self.stored_again: dict[str, Slot] = {}  # by the line of the second store
         self.assigned: list[int] = []  # every bit ever stored, for bind_op
 
     def _overlapping(self, offset: int, width: int) -> range:
@@ -172,14 +174,18 @@ class Registers(Storage):
         for k in self._overlapping(offset, len(bits)):
             (start, end), old = self.spans[k], state[self.slots[k]]
             low, high = max(start, offset), min(end, offset + len(bits))
-            changed = slice(low - start, high - start)
-            if self.is_static and old[changed] != self.cells[k].bits[changed]:
-                raise CompileError(  # Vitis has miscompiled a double update
-                    f"the static {self.variable.name} is stored twice in one firing; "
-                    "work on a local copy"
-                )
+            if self.is_static:
+                self._note_store(state, k, slice(low - start, high - start), when)
             new = old[: low - start] + bits[low - offset : high - offset] + old[high - start :]
             state[self.slots[k]] = self.graph.mux(when, new, old)
+
+    def _note_store(self, state: State, k: int, part: slice, when: int) -> None:
+        """Vitis has miscompiled a static that is updated twice in a firing."""
+        before = state[self.stored[k]]
+        if state[self.slots[k]][part] != self.cells[k].bits[part]:
+            again = self.stored_again.setdefault(self.graph.location, Slot((0,)))
+            state[again] = self.graph.logic("or", state[again], self.graph.mux(when, before, (0,)))
+        state[self.stored[k]] = self.graph.mux(when, (1,), before)
 
     def _candidates(self, place: Place, width: int) -> range:
         offsets = place.candidates(width, self.variable.type.size)
@@ -207,6 +213,10 @@ class Registers(Storage):
             self._write(state, at, bits, self.graph.equal(index, const(k, len(index))))
 
     def finish(self, state: State, process: Process) -> None:
+        for location, again in self.stored_again.items():
+            if rules.can_be_set(self.graph, state[again][0]):
+                message = f"the static {self.variable.name} is stored twice in one firing"
+                raise CompileError(f"{message}; work on a local copy", location)
         if "bind_op" in self.pragmas:
             self._bind_multipliers(self.pragmas["bind_op"])
         reset = "reset" in self.pragmas and "off" not in self.pragmas["reset"].words
