@@ -75,7 +75,7 @@ def main() -> None:
     for operation in OPERATIONS:
         commands = [[sys.executable, __file__, operation, str(jobs)] for jobs in MEMORY_JOBS]
         peaks = [subprocess.check_output(c, text=True, timeout=600).strip() for c in commands]
-        print(f"{SCHEME} {operation}: peak memory grows by", *peaks, "MiB for", *MEMORY_JOBS, "jobs")
+        print(f"{SCHEME} {operation}: the peak grows by", *peaks, "MiB for", *MEMORY_JOBS, "jobs")
     for operation in OPERATIONS:
         print(f"{SCHEME} {operation}: {microseconds(operation):.1f} us a job of {TIMED_JOBS}")
 

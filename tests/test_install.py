@@ -35,6 +35,8 @@ def test_a_wheel_carries_the_boards_files(wheel):
         assert {
             "kemflow/overlay-files/shell/kemflow.v",
             "kemflow/overlay-files/counter/kemflow_counter.v",
+            "kemflow/project-files/host/CMakeLists.txt",
+            "kemflow/project-files/pyproject.toml",
             "kemflow/board/simulated/kemflow.hwh",
             "kemflow/board/simulated/harness/fabric.v",
             "kemflow/notebooks/1_key_exchange.ipynb",
@@ -57,6 +59,7 @@ def test_a_board_gets_no_flow_dependencies(wheel, machine, has_flow):
         )
     host = {"sys_platform": "linux", "platform_machine": machine, "extra": ""}
     names = {r.name for r in requirements if not r.marker or r.marker.evaluate(host)}
+    assert not names & {"matplotlib", "pynq"}
     assert names & {"filelock", "pyosys", "scipy"} == (
         {"filelock", "pyosys", "scipy"} if has_flow else set()
     )

@@ -34,7 +34,8 @@ unsigned number(const std::string& option, const std::string& text, unsigned lea
   unsigned value = 0;
   const char* end = text.data() + text.size();
   const auto parsed = std::from_chars(text.data(), end, value);
-  if (parsed.ec == std::errc() && parsed.ptr == end && least <= value && value <= most) return value;
+  if (parsed.ec == std::errc() && parsed.ptr == end && least <= value && value <= most)
+    return value;
   throw UsageError(option + " takes a whole number from " + std::to_string(least) + " to " +
                    std::to_string(most));
 }

@@ -3,6 +3,7 @@
 #include <pybind11/stl.h>
 
 #include <cstring>
+#include <utility>
 
 #include "handover.hpp"
 #include "kemflow/kemflow.hpp"
@@ -100,11 +101,11 @@ py::object to_python(const Outcome<T>& outcome) {
   }
 }
 
-// Runs a batch, and lists its results.
+// Runs a batch, and lists its results. Each is freed as it goes, so that its memory serves again.
 template <class Work>
 py::list listed(const Work& work) {
   py::list results;
-  for (const auto& result : without_gil(work)) results.append(to_python(result));
+  for (auto& result : without_gil(work)) results.append(to_python(std::exchange(result, {})));
   return results;
 }
 

@@ -2,6 +2,8 @@
 #include <pybind11/chrono.h>
 #include <pybind11/pybind11.h>
 
+#include <utility>
+
 #include "handover.hpp"
 #include "kemflow/xrt.hpp"
 

@@ -181,7 +181,8 @@ class XrtTransport : public Transport {
 }  // namespace
 
 std::unique_ptr<Transport> xrt_transport(const std::string& xclbin, const XrtOptions& options) {
-  if (options.timeout.count() <= 0) throw UsageError("the timeout must be positive");  // 0: for ever
+  if (options.timeout.count() <= 0)
+    throw UsageError("the timeout must be positive");  // 0: for ever
   const xrt::xclbin file = asking_xrt(xclbin + " is damaged", [&] { return read_xclbin(xclbin); });
   const auto names = asking_xrt(xclbin + " is damaged", [&] { return unit_names(file, xclbin); });
 
@@ -190,9 +191,8 @@ std::unique_ptr<Transport> xrt_transport(const std::string& xclbin, const XrtOpt
                                   [&] { return xrt::device(options.card); });
   const auto units = asking_xrt("cannot load " + xclbin + "; was it linked for " + card + "?",
                                 [&] { return open_units(device, file, names); });
-  return asking_xrt("too little memory on " + card + "; close the programs that use it", [&] {
-    return std::make_unique<XrtTransport>(device, units, options.timeout);
-  });
+  return asking_xrt("too little memory on " + card + "; close the programs that use it",
+                    [&] { return std::make_unique<XrtTransport>(device, units, options.timeout); });
 }
 
 }  // namespace kemflow

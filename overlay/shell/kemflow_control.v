@@ -48,8 +48,8 @@ module kemflow_control (
   assign launch  = start && !running;
 
   wire [31:0] strobed = {{8{wstrb[3]}}, {8{wstrb[2]}}, {8{wstrb[1]}}, {8{wstrb[0]}}};
-  function [31:0] written(input [31:0] old);
-    written = wdata & strobed | old & ~strobed;
+  function [31:0] merged(input [31:0] old);
+    merged = wdata & strobed | old & ~strobed;
   endfunction
 
   always @(posedge clk) begin
@@ -94,12 +94,12 @@ module kemflow_control (
       endcase
     if (writing)
       case (write_at)
-        SOURCE: source[31:0] <= written(source[31:0]);
-        SOURCE + HIGH_HALF: source[63:32] <= written(source[63:32]);
-        DESTINATION: destination[31:0] <= written(destination[31:0]);
-        DESTINATION + HIGH_HALF: destination[63:32] <= written(destination[63:32]);
-        SOURCE_WORDS: source_words <= written(source_words);
-        DESTINATION_WORDS: destination_words <= written(destination_words);
+        SOURCE: source[31:0] <= merged(source[31:0]);
+        SOURCE + HIGH_HALF: source[63:32] <= merged(source[63:32]);
+        DESTINATION: destination[31:0] <= merged(destination[31:0]);
+        DESTINATION + HIGH_HALF: destination[63:32] <= merged(destination[63:32]);
+        SOURCE_WORDS: source_words <= merged(source_words);
+        DESTINATION_WORDS: destination_words <= merged(destination_words);
         default: ;
       endcase
 

@@ -1,5 +1,6 @@
 """The same operations in a CPU library, `cryptography`, to set a device's times beside."""
 
+import os
 import platform
 from collections.abc import Callable
 from typing import Any
@@ -9,6 +10,7 @@ from cryptography.exceptions import UnsupportedAlgorithm
 
 LIBRARY = f"cryptography {cryptography.__version__} on one {platform.machine()} core"
 _CLASSES = {"ML-KEM-768": "MLKEM768", "ML-KEM-1024": "MLKEM1024"}
+_SEED_BYTES = 64  # d and z
 SCHEMES = tuple(_CLASSES)
 LACKING = f"cryptography has only {' and '.join(SCHEMES)}, and only in its recent releases"
 
@@ -29,10 +31,13 @@ def workload(scheme: str, jobs: int) -> dict[str, Callable[[slice], object]]:
         return {}
     eks = [dk.public_key().public_bytes_raw() for dk in dks]
     sent = [(dk, dk.public_key().encapsulate()[1]) for dk in dks]
+
+    def keygen() -> object:
+        dk = private.from_seed_bytes(os.urandom(_SEED_BYTES))  # faster than its `generate`
+        return dk.public_key().public_bytes_raw()
+
     return {
-        "keygen": lambda part: [
-            private.generate().public_key().public_bytes_raw() for _ in eks[part]
-        ],
+        "keygen": lambda part: [keygen() for _ in eks[part]],
         "encaps": lambda part: [public.from_public_bytes(ek).encapsulate() for ek in eks[part]],
         "decaps": lambda part: [dk.decapsulate(ct) for dk, ct in sent[part]],
     }

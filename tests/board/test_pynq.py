@@ -6,9 +6,9 @@ from xml.etree import ElementTree
 
 import pynq
 import pytest
-from exchanges import STALE, calls, check_exchange
 
 import kemflow
+from exchanges import STALE, calls, check_exchange
 from kemflow import DeviceError, UsageError, kat
 from kemflow.board import pynq_ip
 from kemflow.board.simulated import pynq_device

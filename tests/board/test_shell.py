@@ -11,7 +11,7 @@ from support import require_programs
 def test_the_shell_under_cocotb(tmp_path):
     require_programs("iverilog")
     runner = get_runner("icarus")
-    sources = [*hardware.SHELL.glob("*.v"), Path(__file__).with_name("loopback_core.v")]
+    sources = [*hardware.SHELL.glob("*.v"), Path(__file__).parent / "loopback/kemflow_core.v"]
     where = {"hdl_toplevel": "kemflow", "build_dir": tmp_path}
     runner.build(sources=sources, timescale=("1ns", "1ps"), **where)
     assert get_results(runner.test("shell_bench", **where)) == (13, 0)

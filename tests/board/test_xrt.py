@@ -5,9 +5,9 @@ import ctypes
 import os
 
 import pytest
-from exchanges import NO_STATUS, STALE, calls, check_exchange
 
 import kemflow
+from exchanges import NO_STATUS, STALE, calls, check_exchange
 from kemflow import DeviceError, UsageError, kat
 from kemflow.board.registers import ARGUMENTS
 from kemflow.board.simulated import fabric, xrt_card

@@ -8,7 +8,7 @@ import warnings
 import weakref
 from dataclasses import dataclass
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, ClassVar
 
 from .. import manifest
 from ..device import Device
@@ -120,7 +120,7 @@ def _check_board(overlay: Overlay) -> None:
 class _Claim:
     """Keeps other processes off the FPGA, where they would mix their jobs with ours."""
 
-    _held: "weakref.WeakSet[_Claim]" = weakref.WeakSet()
+    _held: ClassVar["weakref.WeakSet[_Claim]"] = weakref.WeakSet()
 
     @classmethod
     def take(cls) -> "_Claim":

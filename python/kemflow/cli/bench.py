@@ -6,19 +6,18 @@ from dataclasses import asdict
 from .. import bench, cpu, peers, throughput
 from ..device import Device
 from ..schemes import find_scheme
-from . import common
+from . import common, flows
 from .common import Report
 
 _NOTES = """\
-Cycles: {origin}. The median is over {runs} keys.
-Xing & Li (TCHES 2021): published, hand-written RTL for round 3, in 2 DSP and 3 BRAM36.
-`kemflow synth` gives this core's area."""
-_AT_THE_CORE = """simulated RTL from the open flow, not Vitis. A job counts from its first request word to its
-last reply word"""
+Cycles: {origin}.
+The median is over {runs} keys. `kemflow synth` gives this core's area.
+Xing & Li (TCHES 2021): published, hand-written RTL for round 3, in 2 DSP and 3 BRAM36."""
+_AT_THE_CORE = "from a job's first request word to its last reply word"
 _AT_THE_PORT = "the overlay's counter, from the first read of memory to the last write"
 _ON_A_SIMULATOR = """\
-The core is simulated, so it has no time. "Level at" is the clock at which those cycles would take as
-long as the CPU does, with no host time; it is not a clock that the core is known to reach."""
+A simulated core has cycles and no time. "Level at" is the clock at which they would take as long
+as the CPU does, with no host time; it is not a clock that the core is known to reach."""
 _ON_A_BOARD = """\
 "Call" is measured on the board, from Python. "Device" is the counter's cycles at the clock that was
 read back, and "host" is the rest of the call."""
@@ -30,11 +29,12 @@ def add_arguments(parser: ArgumentParser) -> None:
     parser.add_argument("--runs", type=count, default=bench.DEFAULT_RUNS, help="single jobs")
     parser.add_argument("--batch", type=count, default=bench.DEFAULT_BATCH, help="jobs in a batch")
     common.add_device(parser)
+    flows.add_flow(parser)
 
 
 def run(options: Namespace) -> Report:
     chosen = [find_scheme(name).name for name in options.scheme or ()]
-    with common.device_of(options) as device:
+    with flows.device_of(options) as device:
         schemes = chosen or device.schemes
         device.kem(schemes[0]).keygen()
         counts = device.last_run is not None and device.last_run.cycles is not None
@@ -42,7 +42,7 @@ def run(options: Namespace) -> Report:
         parts = [_cycles(device, schemes, options)] if counts or device.simulated else []
         parts.append(_times(device, schemes, options.batch))
     text = "\n\n".join([f"{device.design} on {device.backend}", *(part.text for part in parts)])
-    origin = "open flow" if device.simulated else "board"
+    origin = flows.flow_of(options).origin if device.simulated else "board"
     data = {"origin": origin, "backend": device.backend, "design": device.design}
     figures = {key: value for part in parts for key, value in part.data.items()}
     return Report(text, {**data, "runs": options.runs, "batch": options.batch, **figures})
@@ -58,14 +58,14 @@ def _cycles(device: Device, schemes: list[str], options: Namespace) -> Report:
             records.append(asdict(r) | {"xing_li": theirs})
     in_batch = f"each in a\nbatch of {options.batch}"
     headings = ("scheme", "operation", "cycles", in_batch, "Xing & Li", "theirs\nover ours")
-    notes = _NOTES.format(origin=_origin_of_cycles(device), runs=options.runs)
+    notes = _NOTES.format(origin=_origin_of_cycles(device, options), runs=options.runs)
     return Report("\n\n".join([common.table(headings, rows, 2), notes]), {"cycles": records})
 
 
-def _origin_of_cycles(device: Device) -> str:
+def _origin_of_cycles(device: Device, options: Namespace) -> str:
     if device.backend == "cosim":
-        return _AT_THE_CORE
-    return f"{_AT_THE_PORT},\non {'a simulated' if device.simulated else 'the'} board"
+        return f"simulated RTL ({flows.flow_of(options)}), {_AT_THE_CORE}"
+    return f"{_AT_THE_PORT}{' (simulated)' * device.simulated}"
 
 
 def _times(device: Device, schemes: list[str], batch: int) -> Report:

@@ -39,10 +39,6 @@ def add_device(parser: ArgumentParser) -> None:
     add_design(parser)
 
 
-def add_flow(parser: ArgumentParser) -> None:
-    parser.add_argument("--flow", choices=["open"], default="open", help="the compiler")
-
-
 def config_of(options: Namespace) -> Config:
     knobs = {}
     for setting in options.set:

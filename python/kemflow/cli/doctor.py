@@ -1,13 +1,39 @@
-"""show which tools are there, and how to get the rest"""
+"""show which tools and devices are there, and how to get the rest"""
 
 from argparse import ArgumentParser, Namespace
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
+from importlib import metadata
+from pathlib import Path
+from typing import Protocol
 
+from .. import manifest
+from ..board import pynq_board
+from ..board.simulated import xrt_card
 from ..errors import ToolError
 from ..flow import cache, tools
+from ..vendor import launchers
 from .common import DONE, TOOL_FAILED, Report, table
 
-_TOOLS: dict[str, tuple[Callable[[], tools.Tool], str]] = {
+
+class _Found(Protocol):
+    @property
+    def path(self) -> Path: ...
+    @property
+    def version(self) -> str: ...
+
+
+_Probes = Mapping[str, tuple[Callable[[], _Found], str]]
+
+
+def _pynq() -> tools.Tool:
+    try:
+        found = metadata.distribution("pynq")
+    except metadata.PackageNotFoundError:
+        raise ToolError("pynq is missing; install kemflow with its [sim] extra") from None
+    return tools.Tool(Path(str(found.locate_file("pynq"))), found.version)
+
+
+_TOOLS: _Probes = {
     "clang": (tools.clang, "csim and the lowering"),
     "opt": (tools.opt, "the lowering"),
     "libLLVM": (tools.llvm_library, "the lowering"),
@@ -16,6 +42,13 @@ _TOOLS: dict[str, tuple[Callable[[], tools.Tool], str]] = {
     "verilator": (tools.verilator, "cosim"),
     "pyosys": (tools.yosys, "synth"),
 }
+_OPTIONAL: _Probes = {
+    "pynq": (_pynq, "pynq and pynq-sim"),
+    "libxrt-dev": (xrt_card.xrt, "xrt-sim"),
+    "Vitis HLS": (launchers.vitis_hls, "--flow vitis"),
+    "Vivado": (launchers.vivado, "overlay and synth --implement"),
+    "v++": (launchers.vpp, "an xclbin"),
+}
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -23,17 +56,31 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(options: Namespace) -> Report:
+    needed, optional = _probe(_TOOLS), _probe(_OPTIONAL)
+    found = needed | optional
+    rows = [
+        (name, found[name].get("version", "missing"), purpose + " (optional)" * (name in optional))
+        for name, (_, purpose) in {**_TOOLS, **_OPTIONAL}.items()
+    ]
+    advice = dict.fromkeys(str(tool["advice"]) for tool in found.values() if not tool["found"])
+    on_board, overlay = pynq_board.is_board(), manifest.find()
+    lines = [table(("tool", "version", "needed for"), rows, names=3), "", *advice]
+    lines.append(f"This machine {'is' if on_board else 'is not'} a Zynq board.")
+    lines.append(f"Overlay: {overlay or f'none here, and {manifest.VARIABLE} is not set'}.")
+    lines.append(f"Builds are cached in {cache.root()}; it is safe to delete.")
+    data = {"tools": needed, "optional": optional, "cache": str(cache.root())}
+    devices = {"board": on_board, "overlay": overlay and str(overlay)}
+    required = [optional["pynq"]] if on_board else needed.values()  # a board needs no flow
+    status = DONE if all(tool["found"] for tool in required) else TOOL_FAILED
+    return Report("\n".join(lines), data | devices, status)
+
+
+def _probe(probes: _Probes) -> dict[str, dict[str, object]]:
     found: dict[str, dict[str, object]] = {}
-    rows, advice = [], []
-    for name, (probe, purpose) in _TOOLS.items():
+    for name, (probe, _) in probes.items():
         try:
             tool = probe()
             found[name] = {"found": True, "version": tool.version, "path": str(tool.path)}
         except ToolError as error:
             found[name] = {"found": False, "advice": str(error)}
-            advice.append(str(error))
-        rows.append((name, found[name].get("version", "missing"), purpose))
-    lines = [table(("tool", "version", "needed for"), rows, names=3), "", *dict.fromkeys(advice)]
-    lines.append(f"Builds are cached in {cache.root()}; it is safe to delete.")
-    data = {"tools": found, "cache": str(cache.root())}
-    return Report("\n".join(lines), data, TOOL_FAILED if advice else DONE)
+    return found

@@ -67,8 +67,9 @@ class Client {
   void move(bool outwards, void* data, size_t size) const {
     for (size_t done = 0; done < size;) {
       char* rest = static_cast<char*>(data) + done;
-      const ssize_t moved = outwards ? send(socket_, rest, size - done, MSG_NOSIGNAL)
-                                     : recv(socket_, rest, size - done, 0);
+      const size_t left = size - done;
+      const ssize_t moved =  // NOLINTNEXTLINE(*BlockInCriticalSection): it has a deadline
+          outwards ? send(socket_, rest, left, MSG_NOSIGNAL) : recv(socket_, rest, left, 0);
       if (moved < 0 && errno == EINTR) continue;
       if (moved <= 0) stopped();
       done += moved;

@@ -6,10 +6,10 @@ namespace fabric {
 
 // Each order is answered by one word, which is zero unless it says otherwise.
 enum class Verb : uint64_t {  // NOLINT(performance-enum-size)
-  program,         // `value` fresh compute units, and no fault
-  read_register,   // answers with its value
-  write_register,  // writes `value`
-  map,             // `value` words of memory
+  program,                    // `value` fresh compute units, and no fault
+  read_register,              // answers with its value
+  write_register,             // writes `value`
+  map,                        // `value` words of memory
   unmap,
   flush,       // the `value` words that follow go to memory
   invalidate,  // answers with a count, then that many words: `value`, or none if the cache is stale

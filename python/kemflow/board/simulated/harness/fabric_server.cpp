@@ -81,7 +81,8 @@ class Fabric {
 }  // namespace
 }  // namespace fabric
 
-int main() {
+int main(int count, char** arguments) {
+  Verilated::commandArgs(count, arguments);
   fabric::Fabric board;
   fabric::Order order{};
   while (std::fread(&order, sizeof order, 1, stdin) == 1) board.obey(order);

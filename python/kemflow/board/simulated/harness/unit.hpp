@@ -146,8 +146,8 @@ class Unit {
     has_written_ = true;
   }
 
-  Memory& memory_;
   Model model_;
+  Memory& memory_;
   uint64_t now_ = 0;
   std::deque<Answer> reads_;
   std::deque<Answer> responses_;

@@ -65,7 +65,8 @@ class Card {
 
   void sync(unsigned handle, Verb direction, size_t size, size_t offset) {
     const Buffer& synced = buffer(handle);
-    fabric_.order(direction, synced.address + offset, size / sizeof(uint64_t), synced.view + offset);
+    fabric_.order(direction, synced.address + offset, size / sizeof(uint64_t),
+                  synced.view + offset);
   }
 
   void execute(unsigned handle) {
