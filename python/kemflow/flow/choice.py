@@ -31,6 +31,12 @@ class Flow:
             return vitis.core_rtl(config, self.target)
         return lowering.lower(sources.top("core"), config)
 
+    def probed_rtl(self, config: Config) -> Rtl:
+        """With the profiler's instruments, which the open flow's core always has."""
+        self.require_simulator()
+        rtl = self.core_rtl(config)
+        return vitis.with_probes(rtl) if self.is_vitis else rtl
+
     def require_simulator(self) -> None:
         """Before the core is built, which takes Vitis long."""
         if self.is_vitis:

@@ -1,14 +1,14 @@
 """Hands a top to Vitis HLS, and its Verilog back. None of it needs an open tool."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from ..hardware import OVERLAY
 from ..knobs import Config
 from ..vendor import hls, hls_verilog, launchers, runs
 from ..vendor.runs import Files
-from . import cache, sources
+from . import cache, sources, vitis_probes
 from .lowering import Rtl
 from .sources import Top
 
@@ -83,3 +83,17 @@ def core_rtl(config: Config, target: Target) -> Rtl:
     inputs = [recipe, config.compiler_flags(), target, launcher]
     folder = cache.entry("vitis", inputs, f"building {top.function} with Vitis HLS", build)
     return Rtl(folder, top.function, symbol="", ports=[], stages={})
+
+
+def with_probes(rtl: Rtl) -> Rtl:
+    """A copy of that core for the profiler."""
+
+    def build(folder: Path) -> None:
+        modules = {path.stem: path.read_text("utf-8") for path in rtl.files}
+        top = rtl.module + hls_verilog.INNER_SUFFIX
+        modules[top] = vitis_probes.instrumented(modules[top], modules)
+        for name, text in modules.items():
+            (folder / f"{name}.v").write_text(text, encoding="utf-8")
+
+    inputs = [cache.fingerprint(rtl.folder), Path(vitis_probes.__file__).read_bytes()]
+    return replace(rtl, folder=cache.entry("probed", inputs, "adding the probes", build))
