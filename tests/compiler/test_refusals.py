@@ -91,7 +91,7 @@ def helper(signature, body, call):
     return f"{signature} {{ // HERE\n{INLINE}{body}\n}}\n" + one_process(call)
 
 
-# What Vitis would refuse or build badly: a good design, then the text whose loss or change spoils it.
+# What Vitis would refuse or build badly: a good design, then the change that spoils it.
 RULES = {
     "get uses a stream, so it needs `#pragma HLS inline`": (
         helper("Word get(Stream& s)", "return s.read();", "out.write(get(in));"),
@@ -200,8 +200,10 @@ def test_each_rule_takes_one_design_and_refuses_its_spoilt_twin(design, message)
 
 def test_a_ram_of_structs_can_be_aggregated(design):
     source = process(
-        "static struct { Word lane[2]; } ram[16];\n#pragma HLS aggregate variable=ram compact=bit\n"
-        f"{NO_RESET}{INDEX}\nif (i % 2) ram[i ^ 1] = {{{{i, ~i}}}};\nelse out.write(ram[i].lane[1]);"
+        "static struct { Word lane[2]; } ram[16];\n"
+        "#pragma HLS aggregate variable=ram compact=bit\n"
+        f"{NO_RESET}{INDEX}\nif (i % 2) ram[i ^ 1] = {{{{i, ~i}}}};\n"
+        "else out.write(ram[i].lane[1]);"
     )
     assert design(source + top()).compile().stages
 

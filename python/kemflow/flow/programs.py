@@ -147,6 +147,7 @@ def _bridge(rtl: Rtl) -> str:
     lines = [
         '#include "rtl_bridge.hpp"',
         f'extern "C" void {rtl.symbol}({parameters}) {{',
+        "  Verilated::commandArgs(0, static_cast<char**>(nullptr));  // the probes ask for them",
         "  static Bridge bridge;",
         "  if (!bridge.start()) return;",
     ]

@@ -49,7 +49,8 @@ def instrumented(top: str, modules: Mapping[str, str]) -> str:
 
     taker = end("s_axis_TVALID", "_TVALID", "_TDATA_blk_n")
     giver = end("m_axis_TREADY", "_TREADY", "_TDATA_blk_n")
-    fifos, limits = [], []
+    fifos: list[_Stream] = []
+    limits: list[str] = []
     for instance, match in instances.items():
         if not (size := _FIFO.search(match[1])):
             continue
