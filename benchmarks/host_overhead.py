@@ -2,6 +2,7 @@
 
 The PYNQ driver runs on a board that takes no time: it answers each transfer at once, with a reply
 recorded from the simulated one. What is left is the API, the library, the driver and pynq.
+It never waits, so its time is the processor time of this process.
 """
 
 import resource
@@ -54,9 +55,9 @@ def microseconds(operation: str) -> float:
     with kemflow.open("pynq-sim") as device:
         call, times = instant(device, operation), []
         for _ in range(RUNS):
-            started = time.perf_counter()
+            started = time.process_time()
             call(TIMED_JOBS)
-            times.append(time.perf_counter() - started)
+            times.append(time.process_time() - started)
     return 1e6 * median(times) / TIMED_JOBS
 
 

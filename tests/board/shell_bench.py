@@ -159,6 +159,29 @@ async def a_bus_error_withholds_the_last_word(dut, side, word):
 
 
 @test
+async def the_last_word_waits_for_a_late_write_error(dut):
+    bench = await Bench.start(dut, pausing=False)
+    responses = bench.port.write_if.b_channel
+    bench.memory.broken, responses.pause = 0x9000, True
+    await bench.launch(0x1000, 0x9000, 32)
+    await ClockCycles(dut.ap_clk, 200)
+    responses.pause = False
+    await bench.finish()
+    assert bench.memory.cells.read(0x9000 + 8 * 31, 8) == bytes(8)
+
+
+@test
+async def the_last_word_waits_for_a_late_read_error(dut):
+    bench = await Bench.start(dut, pausing=False)
+    bench.memory.broken = 0x1000 + 8 * 59
+    await bench.launch(0x1000, 0x9000, 60, control=0)
+    await bench.host.write_dword(DESTINATION_WORDS, 4)
+    await bench.host.write_dword(CONTROL, START)
+    await bench.finish()
+    assert bench.memory.cells.read(0x9000, 32) == bytes(32)
+
+
+@test
 async def a_reset_in_mid_call(dut):
     bench = await Bench.start(dut)
     await bench.launch(0x1000, 0x9000, 500)

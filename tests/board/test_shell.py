@@ -14,7 +14,7 @@ def test_the_shell_under_cocotb(tmp_path):
     sources = [*hardware.SHELL.glob("*.v"), Path(__file__).parent / "loopback/kemflow_core.v"]
     where = {"hdl_toplevel": "kemflow", "build_dir": tmp_path}
     runner.build(sources=sources, timescale=("1ns", "1ps"), **where)
-    assert get_results(runner.test("shell_bench", **where)) == (13, 0)
+    assert get_results(runner.test("shell_bench", **where)) == (15, 0)
 
 
 @pytest.mark.parametrize(
