@@ -30,6 +30,19 @@ def test_from_a_wheel(flow, wheel, tmp_path):
     assert_kat_works(wheel, tmp_path)
 
 
+def test_a_wheel_carries_the_boards_files(wheel):
+    with zipfile.ZipFile(wheel) as archive:
+        assert {
+            "kemflow/overlay-files/shell/kemflow.v",
+            "kemflow/overlay-files/counter/kemflow_counter.v",
+            "kemflow/project-files/host/CMakeLists.txt",
+            "kemflow/project-files/pyproject.toml",
+            "kemflow/board/simulated/kemflow.hwh",
+            "kemflow/board/simulated/harness/fabric.v",
+            "kemflow/notebooks/1_key_exchange.ipynb",
+        } <= set(archive.namelist())
+
+
 @pytest.mark.slow
 def test_from_a_git_url(flow, tmp_path):
     assert_kat_works(f"git+{ROOT.as_uri()}", tmp_path)
@@ -46,6 +59,7 @@ def test_a_board_gets_no_flow_dependencies(wheel, machine, has_flow):
         )
     host = {"sys_platform": "linux", "platform_machine": machine, "extra": ""}
     names = {r.name for r in requirements if not r.marker or r.marker.evaluate(host)}
+    assert not names & {"matplotlib", "pynq"}
     assert names & {"filelock", "pyosys", "scipy"} == (
         {"filelock", "pyosys", "scipy"} if has_flow else set()
     )
