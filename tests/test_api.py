@@ -177,6 +177,12 @@ def test_a_killed_simulator_is_an_error_and_the_next_call_works(csim):
         assert len(device.kem().keygen()[0]) == 1184
 
 
+def test_a_board_needs_no_flow_package():
+    modules = "kemflow.cli, kemflow.throughput, kemflow.board.pynq_link, kemflow.board.xrt_card"
+    loaded = run(sys.executable, "-c", f"import sys, {modules}; print(*sys.modules)").stdout
+    assert not {"scipy", "pyosys", "filelock", "vcd"} & set(loaded.split())
+
+
 def test_importing_loads_no_flow():
     loaded = run(sys.executable, "-c", "import sys, kemflow; print(*sys.modules)").stdout.split()
     assert "kemflow.device" in loaded

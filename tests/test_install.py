@@ -59,7 +59,5 @@ def test_a_board_gets_no_flow_dependencies(wheel, machine, has_flow):
         )
     host = {"sys_platform": "linux", "platform_machine": machine, "extra": ""}
     names = {r.name for r in requirements if not r.marker or r.marker.evaluate(host)}
-    assert not names & {"matplotlib", "pynq"}
-    assert names & {"filelock", "pyosys", "scipy"} == (
-        {"filelock", "pyosys", "scipy"} if has_flow else set()
-    )
+    flow = {"filelock", "matplotlib", "pyosys", "pyvcd", "scipy"}
+    assert names & {*flow, "pynq"} == (flow if has_flow else set())

@@ -10,16 +10,19 @@
 
 namespace kemflow {
 
-// Zeroes its contents when it goes. Reserve first: growing would leave a copy.
+// Zeroes a vector at the end of a scope. Size the vector first: growing would leave a copy.
 template <class Vector>
-struct Wiped : Vector {
-  using Vector::Vector;
-  explicit Wiped(Vector&& contents) : Vector(std::move(contents)) {}
-  Wiped(const Wiped&) = delete;
-  Wiped& operator=(const Wiped&) = delete;
-  ~Wiped() {
-    if (!this->empty()) explicit_bzero(this->data(), this->size() * sizeof this->front());
+class WipeOnExit {
+ public:
+  explicit WipeOnExit(Vector& vector) : vector_(vector) {}
+  WipeOnExit(const WipeOnExit&) = delete;
+  WipeOnExit& operator=(const WipeOnExit&) = delete;
+  ~WipeOnExit() {
+    if (!vector_.empty()) explicit_bzero(vector_.data(), vector_.size() * sizeof vector_.front());
   }
+
+ private:
+  Vector& vector_;
 };
 
 class RandomSeeds {
@@ -43,7 +46,8 @@ class RandomSeeds {
   }
 
  private:
-  Wiped<Bytes> bytes_;
+  Bytes bytes_;
+  WipeOnExit<Bytes> wipe_{bytes_};
 };
 
 }  // namespace kemflow

@@ -64,19 +64,21 @@ std::optional<uint64_t> Session::transfer_all(const Batch& batch) {
 
 void Session::submit(const Batch& batch, size_t first, size_t count) {
   const size_t stride = 1 + batch.header.request_words;
-  Wiped<Words> request(count * stride);
+  request_.resize(count * stride);
+  const WipeOnExit wipe(request_);
   for (size_t i = 0; i < count; ++i) {
-    uint64_t* job = &request[i * stride];
+    uint64_t* job = &request_[i * stride];
     job[0] = kem::pack(batch.header);
     batch.write_request(first + i, reinterpret_cast<uint8_t*>(job + 1));
   }
-  transport_->submit(request, count * (1 + batch.header.reply_words));
+  transport_->submit(request_, count * (1 + batch.header.reply_words));
 }
 
 std::optional<uint64_t> Session::collect(const Batch& batch, size_t first, size_t count) {
   const size_t stride = 1 + batch.header.reply_words;
   Reply reply = transport_->collect();
-  const Wiped<Words> words(std::move(reply.words));
+  const Words& words = reply.words;
+  const WipeOnExit wipe(reply.words);
   if (words.size() != count * stride) throw DeviceError("the reply has the wrong length");
   for (size_t i = 0; i < count; ++i) {
     const uint64_t* job = &words[i * stride];

@@ -32,6 +32,7 @@ class Session {
 
   std::mutex turn_;  // its holder's waits all have deadlines
   std::unique_ptr<Transport> transport_;
+  Words request_;  // kept between transfers, because fresh pages cost more than all else here
   mutable std::mutex last_run_guard_;
   std::optional<Run> last_run_;
 };

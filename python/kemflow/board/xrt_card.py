@@ -8,7 +8,7 @@ from ..device import Device
 from ..errors import DeviceError, ToolError
 from .options import TIMEOUT_S, XCLBIN, Options
 
-_first_backend: list[str] = []
+_chosen: dict[str, str] = {}
 
 
 def open_device(options: Options) -> Device:
@@ -28,11 +28,8 @@ def checked_device(backend: str, design: str, xclbin: Path, card: int, timeout: 
     except ImportError as error:
         raise ToolError(f"cannot load XRT ({error}); install it, or source its setup.sh") from None
     # XRT chooses between a card and its emulation once, and would hand us the other in silence.
-    if xclbin.is_file():
-        _first_backend.append(backend)
-        del _first_backend[1:]
-        if backend != _first_backend[0]:
-            raise DeviceError(f"this process has used {_first_backend[0]}; {backend} needs another")
+    if xclbin.is_file() and (first := _chosen.setdefault("backend", backend)) != backend:
+        raise DeviceError(f"this process has used {first}; {backend} needs another process")
     transport = _xrt.transport(os.fsencode(xclbin), card, float(timeout))
     emulated = "XCL_EMULATION_MODE" in os.environ
     return Device(backend, design, transport, simulated=emulated, self_test=True)
