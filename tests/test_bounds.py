@@ -23,5 +23,5 @@ def test_the_work_in_each_operation(scheme, permutations, products):
     [("compact", [1152, 1536, 1920]), ("balanced", [1032, 1056, 1272]), ("fast", [344, 352, 436])],
 )
 def test_the_bound_follows_the_scarcest_resource(preset, cycles):
-    config = knobs.configure(preset)
-    assert [bounds.least_cycles(config, "ML-KEM-768", op) for op in OPERATIONS] == cycles
+    values = knobs.PRESETS[preset]
+    assert [bounds.least_cycles(values, "ML-KEM-768", op) for op in OPERATIONS] == cycles

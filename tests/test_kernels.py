@@ -1,9 +1,12 @@
 """Each kernel alone: its C++ test bench, and other oracles on its RTL."""
 
 import hashlib
+import itertools
+import random
 import pipes
 import shutil
 from dataclasses import replace
+from pathlib import Path
 
 import pytest
 
@@ -61,7 +64,10 @@ def allowed_structures():
     choices = [dict(zip(names, chosen, strict=True)) for chosen in values]
     choices = [c for c in choices if c["transforms"] == 2 or c["lanes"] == 2]
     configs = [knobs.configure(overrides=c) for c in random.Random(1).sample(choices, 24)]
-    return [pytest.param(c, id=str(c), marks=[pytest.mark.slow] * (k > 1)) for k, c in enumerate(configs)]
+    return [
+        pytest.param(c, id=str(c), marks=[pytest.mark.slow] * (k > 1))
+        for k, c in enumerate(configs)
+    ]
 
 
 @pytest.mark.parametrize("config", allowed_structures())
@@ -103,7 +109,9 @@ def test_the_sponge_against_hashlib(rng):
     assert pipes.sponge(requests) == answers
 
 
-@pytest.mark.parametrize("preset", ["balanced", *(pytest.param(p, marks=pytest.mark.slow) for p in ("compact", "fast"))])
+@pytest.mark.parametrize(
+    "preset", ["balanced", *(pytest.param(p, marks=pytest.mark.slow) for p in ("compact", "fast"))]
+)
 def test_the_whole_kem_on_amds_ap_int(amd_ap_int, tmp_path, preset):
     """With g++, as in Vitis csim. The buffers are exact, and unset variables are poisoned."""
     if not shutil.which("g++"):

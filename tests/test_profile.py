@@ -48,8 +48,14 @@ def test_pictures_and_the_waveform(profile, tmp_path):
 
     with (tmp_path / "run.vcd").open("rb") as file:
         tokens = list(tokenize(file))
-    start = next(k for k, t in enumerate(tokens) if t.kind is TokenKind.SCOPE and t.data.ident == "m_axis")
-    code = next(t.data.id_code for t in tokens[start:] if t.kind is TokenKind.VAR and t.data.reference == "read")
+    start = next(
+        k for k, t in enumerate(tokens) if t.kind is TokenKind.SCOPE and t.data.ident == "m_axis"
+    )
+    code = next(
+        t.data.id_code
+        for t in tokens[start:]
+        if t.kind is TokenKind.VAR and t.data.reference == "read"
+    )
     time, level, high_cycles = 0, "0", 0
     for token in tokens:
         if token.kind is TokenKind.CHANGE_TIME:

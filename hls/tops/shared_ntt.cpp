@@ -1,6 +1,7 @@
 #include "tops.hpp"
 
-void kemflow_shared_ntt(hls::stream<kem::TransformStep>& steps, top::Pairs& forward_in, top::Pairs& forward_out, top::Pairs& inverse_in, top::Pairs& inverse_out) {
+void kemflow_shared_ntt(hls::stream<kem::TransformStep>& steps, top::Pairs& forward_in,
+                        top::Pairs& forward_out, top::Pairs& inverse_in, top::Pairs& inverse_out) {
 #pragma HLS interface mode=axis port=steps
 #pragma HLS interface mode=axis port=forward_in
 #pragma HLS interface mode=axis port=forward_out
@@ -20,6 +21,7 @@ void kemflow_shared_ntt(hls::stream<kem::TransformStep>& steps, top::Pairs& forw
   hls_thread_local hls::task step_relay(top::relay<kem::TransformStep>, steps, relayed_steps);
   hls_thread_local hls::task relay(top::relay<kem::Beat<top::Ring, 2>>, inverse_in, relayed);
   Reorder::to_paired(forward_in, paired_in);
-  hls_thread_local hls::task transformer(kem::shared_transform<top::Ring>, relayed_steps, paired_in, forward_out, relayed, paired_out);
+  hls_thread_local hls::task transformer(kem::shared_transform<top::Ring>, relayed_steps, paired_in,
+                                         forward_out, relayed, paired_out);
   Reorder::to_natural(paired_out, inverse_out);
 }

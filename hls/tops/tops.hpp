@@ -49,7 +49,8 @@ void relay(hls::stream<T>& in, hls::stream<T>& out) {
 void kemflow_modular(hls::stream<top::Operands>& operands, hls::stream<top::Residues>& residues);
 void kemflow_ntt(top::Beats& plain, top::Beats& transformed);
 void kemflow_intt(top::Beats& transformed, top::Beats& plain);
-void kemflow_shared_ntt(hls::stream<kem::TransformStep>& steps, top::Pairs& forward_in, top::Pairs& forward_out, top::Pairs& inverse_in, top::Pairs& inverse_out);
+void kemflow_shared_ntt(hls::stream<kem::TransformStep>& steps, top::Pairs& forward_in,
+                        top::Pairs& forward_out, top::Pairs& inverse_in, top::Pairs& inverse_out);
 void kemflow_mac(hls::stream<kem::MacStep>& steps, top::Beats& vector, top::Beats& row,
                  top::Beats& products);
 void kemflow_sponge(hls::stream<kem::Chunk>& message, hls::stream<kem::Squeezed>& digest);

@@ -10,26 +10,24 @@ namespace {
 
 constexpr uint16_t kPropertyWords = 16;
 
+constexpr std::pair<kem::Property, const char*> kKnobs[] = {
+    {kem::Property::lanes, "lanes"},           {kem::Property::sponges, "sponges"},
+    {kem::Property::transforms, "transforms"}, {kem::Property::candidates, "candidates"},
+    {kem::Property::mac_ratio, "mac_ratio"},   {kem::Property::frugal, "frugal"},
+};
+
 // A property that this library does not know belongs to a later core, and is skipped.
 void note(Identity& identity, uint64_t word) {
+  const auto property = static_cast<kem::Property>(word & 0xff);
   const uint64_t value = word >> 8;
-  switch (static_cast<kem::Property>(word & 0xff)) {
-    case kem::Property::format_version:
-      identity.format_version = static_cast<unsigned>(value);
-      break;
-    case kem::Property::schemes:
-      for (const Scheme& scheme : schemes()) {
-        if ((value >> scheme.code & 1) != 0) identity.schemes.push_back(scheme.name);
-      }
-      break;
-    case kem::Property::lanes:
-      identity.knobs["lanes"] = value;
-      break;
-    case kem::Property::sponges:
-      identity.knobs["sponges"] = value;
-      break;
-    default:
-      break;
+  if (property == kem::Property::format_version)
+    identity.format_version = static_cast<unsigned>(value);
+  for (const Scheme& scheme : schemes()) {
+    const bool is_built = property == kem::Property::schemes && (value >> scheme.code & 1) != 0;
+    if (is_built) identity.schemes.push_back(scheme.name);
+  }
+  for (const auto& [known, name] : kKnobs) {
+    if (property == known) identity.knobs[name] = value;
   }
 }
 

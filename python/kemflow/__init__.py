@@ -10,6 +10,7 @@ from .errors import (
     ToolError,
     UsageError,
 )
+from .profiler import profile
 
 __version__ = "0.1.0"
 __all__ = [
@@ -23,4 +24,5 @@ __all__ = [
     "ToolError",
     "UsageError",
     "open",
+    "profile",
 ]

@@ -1,6 +1,7 @@
 """Cycles that no design with a build's resources can beat. They are counts, not measurements."""
 
-from .knobs import Config
+from collections.abc import Mapping
+
 from .schemes import SCHEMES, SEED_BYTES
 
 _ROUNDS = 24
@@ -33,9 +34,9 @@ def products(scheme: str, operation: str) -> int:
     return k * (k + {"keygen": 0, "encaps": 1, "decaps": 2}[operation])
 
 
-def least_cycles(config: Config, scheme: str, operation: str) -> int:
+def least_cycles(knobs: Mapping[str, float], scheme: str, operation: str) -> int:
     """The most that the sponges, the multiplier or a port needs, were all else free."""
-    sizes, knobs = SCHEMES[scheme], config.knobs
+    sizes = SCHEMES[scheme]
     total, serial = permutations(scheme, operation)
     port_bytes = {
         "keygen": sizes.dk_bytes,

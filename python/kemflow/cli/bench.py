@@ -2,17 +2,22 @@
 
 from argparse import ArgumentParser, Namespace
 from dataclasses import asdict
+from typing import Any
 
-from .. import bench, cpu, peers, throughput
+from .. import bench, bounds, cpu, peers, throughput
+from ..backends import open_configured
 from ..device import Device
+from ..knobs import PRESETS, configure
 from ..schemes import find_scheme
 from . import common, flows
 from .common import Report
 
 _NOTES = """\
 Cycles: {origin}.
-The median is over {runs} keys. `kemflow synth` gives this core's area.
-Xing & Li (TCHES 2021): published, hand-written RTL for round 3, in 2 DSP and 3 BRAM36."""
+The median is over {runs} keys. `kemflow synth` gives each design's LUTs, DSPs and BRAMs.
+Hand RTL for Kyber (round 3): Xing & Li, TCHES 2021, published; 2 DSP and 3 BRAM36.
+Hand RTL for ML-KEM: HOPE-MLKEM, simulated without its input and output; 16 DSP and 28 BRAM36.
+Lower bound: counted, for this design's sponges, multiplier and ports."""
 _AT_THE_CORE = "from a job's first request word to its last reply word"
 _AT_THE_PORT = "the overlay's counter, from the first read of memory to the last write"
 _ON_A_SIMULATOR = """\
@@ -41,7 +46,7 @@ def run(options: Namespace) -> Report:
         # A simulator that counts no cycles has nothing to show, and `_cycles` says so.
         parts = [_cycles(device, schemes, options)] if counts or device.simulated else []
         parts.append(_times(device, schemes, options.batch))
-    text = "\n\n".join([f"{device.design} on {device.backend}", *(part.text for part in parts)])
+    text = "\n\n".join(part.text for part in parts)
     origin = flows.flow_of(options).origin if device.simulated else "board"
     data = {"origin": origin, "backend": device.backend, "design": device.design}
     figures = {key: value for part in parts for key, value in part.data.items()}
@@ -49,17 +54,41 @@ def run(options: Namespace) -> Report:
 
 
 def _cycles(device: Device, schemes: list[str], options: Namespace) -> Report:
-    rows, records = [], []
-    for scheme in schemes:
-        for r in bench.measure_cycles(device, scheme, options.runs, options.batch):
-            theirs = peers.XING_LI_CYCLES.get(r.scheme, {}).get(r.operation)
-            ratio = theirs and f"{theirs / r.median:.1f}x"
-            rows.append((r.scheme, r.operation, r.median, round(r.per_job_in_batch), theirs, ratio))
-            records.append(asdict(r) | {"xing_li": theirs})
-    in_batch = f"each in a\nbatch of {options.batch}"
-    headings = ("scheme", "operation", "cycles", in_batch, "Xing & Li", "theirs\nover ours")
+    """With no design named, the open flow's simulation shows every preset."""
+    is_named = options.preset or options.set or flows.flow_of(options).is_vitis
+    if device.backend == "cosim" and not is_named:
+        records = []
+        for preset in PRESETS:
+            with open_configured("cosim", configure(preset)) as built:
+                records += _records(built, schemes, options)
+    else:
+        records = _records(device, schemes, options)
+
+    rows = []
+    for r in records:
+        theirs, bound = r["xing_li"] or r["hope_mlkem"], r["lower_bound"]
+        ours = (r["design"], r["scheme"], r["operation"], r["median"], round(r["per_job_in_batch"]))
+        ratios = (f"{theirs / r['median']:.1f}x", bound, f"{r['median'] / bound:.2f}x")
+        rows.append((*ours, theirs, *ratios))
+    headings = ("design", "scheme", "operation", "cycles", f"each in a\nbatch of {options.batch}")
+    peer = ("hand\nRTL", "theirs\nover ours", "lower\nbound", "ours\nover it")
     notes = _NOTES.format(origin=_origin_of_cycles(device, options), runs=options.runs)
-    return Report("\n\n".join([common.table(headings, rows, 2), notes]), {"cycles": records})
+    table = common.table((*headings, *peer), rows, 3)
+    return Report(f"{table}\n\n{notes}", {"cycles": records})
+
+
+def _records(device: Device, schemes: list[str], options: Namespace) -> list[dict[str, Any]]:
+    return [
+        {
+            "design": device.design,
+            **asdict(r),
+            "xing_li": peers.XING_LI_CYCLES.get(scheme, {}).get(r.operation),
+            "hope_mlkem": peers.HOPE_CYCLES.get(scheme, {}).get(r.operation),
+            "lower_bound": bounds.least_cycles(device.knobs, scheme, r.operation),
+        }
+        for scheme in schemes
+        for r in bench.measure_cycles(device, scheme, options.runs, options.batch)
+    ]
 
 
 def _origin_of_cycles(device: Device, options: Namespace) -> str:
@@ -81,7 +110,8 @@ def _times(device: Device, schemes: list[str], batch: int) -> Report:
     lines = []
     if rows:
         table = common.table(list(rows[0]), [list(row.values()) for row in rows], 2)
-        lines += [table, "", f"Figures are for each job. CPU: measured here, {cpu.LIBRARY}."]
+        lines += [f"{device.design} on {device.backend}, beside a CPU", "", table, ""]
+        lines += [f"Figures are for each job. CPU: measured here, {cpu.LIBRARY}."]
         lines.append(_ON_A_SIMULATOR if device.simulated else _ON_A_BOARD)
     if not timings or any(t.cpu_seconds is None for t in timings):
         lines.append(f"A CPU time is missing: {cpu.LACKING}.")

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 from ..errors import UsageError
 from ..flow import tools
 from ..schemes import DEFAULT_SCHEME, OPERATIONS
-from . import common
+from . import common, flows
 from .common import Report
 
 if TYPE_CHECKING:
@@ -33,11 +33,14 @@ def add_arguments(parser: ArgumentParser) -> None:
         metavar="FILE",
         help="save the timeline (.png, .svg, .pdf) or a waveform (.vcd); may be repeated",
     )
+    flows.add_flow(parser)
     common.add_design(parser)
 
 
 def run(options: Namespace) -> Report:
-    config = common.config_of(options)
+    config, flow = common.config_of(options), flows.flow_of(options)
+    if options.area and flow.is_vitis:
+        raise UsageError("--area is for the open flow; `kemflow synth --flow vitis` has Vitis's")
     tools.scipy()
     from .. import profiling  # noqa: PLC0415 - a board lacks its dependencies
 
@@ -45,7 +48,7 @@ def run(options: Namespace) -> Report:
         profiling.require_kind(path)
         if not path.parent.is_dir():
             raise UsageError(f"cannot write {path}: there is no such folder")
-    profile = profiling.measure(config, options.scheme, options.operation, options.batch)
+    profile = profiling.measure(config, options.scheme, options.operation, options.batch, flow)
     for path in options.out:
         profile.save(path)
 
@@ -57,7 +60,7 @@ def run(options: Namespace) -> Report:
         common.table(fifos, map(astuple, profile.fifos)),
         _chain_table(profile.chain, profile.cycles),
     ]
-    data = common.described(config) | {"cycles": profile.cycles}
+    data = flows.described(config, flow) | {"cycles": profile.cycles}
     for name in ("processes", "fifos", "chain"):
         data[name] = [asdict(item) for item in getattr(profile, name)]
     if options.area:

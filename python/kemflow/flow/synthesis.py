@@ -7,7 +7,7 @@ import sys
 import tempfile
 from collections import Counter, defaultdict
 from collections.abc import Callable
-from dataclasses import asdict, astuple, dataclass
+from dataclasses import asdict, dataclass
 from pathlib import Path
 from typing import Any
 
@@ -66,9 +66,15 @@ def synthesise(rtl: Rtl) -> Area:
 
     def read(work: Path) -> Area:
         cells = _count(json.loads((work / "cells.json").read_bytes())["design"])
-        delays = [_latest_arrival_ns(work / name) for name in ("partial-timing.txt", "timing.txt")]
         netlist = json.loads((work / "netlist.json").read_bytes())["modules"][rtl.module]
-        return Area(*astuple(cells), *delays, *_widest_net(netlist))
+        net, loads = _widest_net(netlist)
+        return Area(
+            **asdict(cells),
+            logic_delay_ns=_latest_arrival_ns(work / "partial-timing.txt"),
+            all_paths_delay_ns=_latest_arrival_ns(work / "timing.txt"),
+            widest_net=net,
+            widest_net_loads=loads,
+        )
 
     return Area(**_yosys(rtl, "with Yosys", commands, lambda work: asdict(read(work))))
 

@@ -14,6 +14,7 @@ from .. import bench
 from ..device import Device
 from ..errors import UsageError
 from ..flow import lowering, programs, sources, synthesis
+from ..flow.choice import Flow
 from ..knobs import Config, require_known
 from ..schemes import OPERATIONS, find_scheme
 from ..simulator import Simulator
@@ -75,10 +76,11 @@ class Profile:
         critical: Counter[str] = Counter()
         for link in self.chain:
             critical[link.process] += link.end - link.start
-        return [
-            Process(name, *map(int, np.bincount(states, minlength=3)), critical[name])
-            for name, states in self._timelines.items()
-        ]
+        found = []
+        for name, states in self._timelines.items():
+            busy, starved, blocked = np.bincount(states, minlength=3).tolist()
+            found.append(Process(name, busy, starved, blocked, critical[name]))
+        return found
 
     @cached_property
     def fifos(self) -> list[Fifo]:
@@ -86,7 +88,7 @@ class Profile:
         return [self._measure(s) for s in self._streams if s.writer and s.reader]
 
     def area(self) -> dict[str, synthesis.Cells]:
-        """By process and FIFO. Yosys takes a minute or two."""
+        """By process and FIFO. They are the open flow's, and take Yosys minutes."""
         return synthesis.synthesise_parts(lowering.lower(sources.top("core"), self.config))
 
     def figure(self) -> "Figure":
@@ -148,15 +150,18 @@ def require_kind(path: Path) -> None:
         raise UsageError(f"{path} must end in .png, .svg, .pdf or .vcd")
 
 
-def measure(config: Config, scheme: str, operation: str, jobs: int = 1) -> Profile:
+def measure(
+    config: Config, scheme: str, operation: str, jobs: int = 1, flow: Flow | None = None
+) -> Profile:
+    flow = flow or Flow()
     name = find_scheme(scheme).name
     require_known("operation", operation, OPERATIONS)
     if not isinstance(jobs, int) or not 1 <= jobs <= MAX_JOBS:
         raise UsageError(f"a profile has 1 to {MAX_JOBS} jobs, not {jobs!r}")
-    recorder = _Recorder(programs.cosim_server(config), counts_cycles=True)
+    recorder = _Recorder(programs.rtl_server(flow.probed_rtl(config)), counts_cycles=True)
     with Device("cosim", str(config), recorder) as device:
         bench.workload(device.kem(name), jobs)[operation](slice(jobs))
     streams = recorder.last.trace()
     what = f"{name} {operation}" if jobs == 1 else f"{jobs} of {name} {operation}"
-    title = f"{what} on {config}: {len(streams[0].read):,} cycles (open flow)"
+    title = f"{what} on {config}: {len(streams[0].read):,} cycles ({flow})"
     return Profile(title, config, recorder.last, streams)
