@@ -7,6 +7,7 @@ import pytest
 
 import kemflow
 from kemflow import DeviceError, InvalidCiphertextError, InvalidKeyError, KemflowError, UsageError
+from kemflow.knobs import PRESETS
 from support import SCHEMES, flipped, run
 
 
@@ -27,7 +28,8 @@ def test_a_key_exchange(device):
 
 def test_the_core_says_what_it_is(device):
     assert tuple(device.schemes) == SCHEMES
-    assert device.knobs["lanes"] == 4
+    assert len(device.knobs) == 6
+    assert device.knobs.items() <= PRESETS["balanced"].items()
     assert device.backend in repr(device)
 
 

@@ -41,10 +41,11 @@ def test_kat_fails_on_a_wrong_digest(csim, monkeypatch, capsys):
 
 def test_bench_sets_round_3_beside_xing_and_li(flow):
     rows = report("bench", "--runs", "3", "--batch", "4")["cycles"]
-    assert len(rows) == 18
+    assert len(rows) == 18 * len(knobs.PRESETS)
     for row in rows:
-        assert 0 < row["least"] <= row["median"] <= row["most"]
+        assert 0 < row["lower_bound"] < row["least"] <= row["median"] <= row["most"]
         assert (row["xing_li"] is None) == row["scheme"].startswith("ML-KEM")
+        assert (row["xing_li"] is None) != (row["hope_mlkem"] is None)
 
 
 def test_cosim(flow):
@@ -115,6 +116,7 @@ def test_rtl_replaces_its_own_files_and_no_others(flow, tmp_path):
         ("kta", "invalid choice"),
         ("kat --set lanes=3", "lanes must be 2, 4 or 8, not '3'"),
         ("kat --set lanse=4", "did you mean lanes?"),
+        ("kat --preset compact --set lanes=4", "transforms=1 needs lanes=2"),
         ("kat --set lanes", "KNOB=VALUE"),
         ("kat --preset balance", "did you mean balanced?"),
         ("kat --backend gpu", "unknown backend 'gpu'"),

@@ -3,13 +3,13 @@
 import hashlib
 import itertools
 import random
-import pipes
 import shutil
 from dataclasses import replace
 from pathlib import Path
 
 import pytest
 
+import kernels
 from kemflow import compiler, knobs
 from kemflow.flow import regression, sources
 from support import BENCHES, run, unavailable
@@ -99,14 +99,14 @@ def test_the_transforms_in_other_rings(lanes):
 
 def test_the_sponge_against_hashlib(rng):
     requests, answers = [], []
-    for name in pipes.HASHES * 50:
+    for name in kernels.HASHES * 50:
         message = rng.randbytes(rng.randrange(600))
         hasher = hashlib.new(name, message)
         answers.append(
             hasher.digest() if hasher.digest_size else hasher.digest(rng.randint(1, 900))
         )
         requests.append((name, message, len(answers[-1])))
-    assert pipes.sponge(requests) == answers
+    assert kernels.sponge(requests) == answers
 
 
 @pytest.mark.parametrize(

@@ -1,11 +1,11 @@
 """Every public ML-KEM, round-3 and SHA-3 file in `shared`, on the RTL."""
 
 import json
-import pipes
 
 import pytest
 
 import kemflow
+import kernels
 from kemflow import kat, knobs
 from kemflow.vectors import files
 from kemflow.vectors.case import Case
@@ -96,13 +96,13 @@ def test_the_ntt_gives_the_canonical_intermediates(flow, vectors):
             plain += polynomials(known[before])
             transformed += polynomials(known[after][: len(known[before])])
     assert len(plain) == 4 * (2 + 3 + 4)
-    assert pipes.ntt(plain) == transformed
+    assert kernels.ntt(plain) == transformed
 
 
 def test_sha_3_files(flow, vectors):
     paths = [*vectors.glob("hash/SHA3_*.rsp"), *vectors.glob("hash/SHAKE*.rsp")]
     assert len(paths) == 6
     for path in paths:
-        requests, answers = pipes.cavp_hashes(path)
+        requests, answers = kernels.cavp_hashes(path)
         assert len(answers) > 30
-        assert pipes.sponge(requests) == answers, path.name
+        assert kernels.sponge(requests) == answers, path.name

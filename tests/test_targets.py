@@ -5,38 +5,54 @@ import sys
 
 import pytest
 
+import kemflow
 from kemflow import bench, knobs
 from kemflow.flow import lowering, sources, synthesis, tools
 from support import SCHEMES, require, run
 
-CYCLES = {
-    "ML-KEM-512": (761, 934, 1159),
-    "ML-KEM-768": (1152, 1396, 1673),
-    "ML-KEM-1024": (1785, 2047, 2432),
-    "Kyber512": (761, 1023, 1159),
-    "Kyber768": (1152, 1556, 1623),
-    "Kyber1024": (1785, 2280, 2328),
+CYCLES = {  # in the order of SCHEMES
+    "compact": "1804/2044/3056 3049/3242/4539 4639/4786/6365 "
+    "1807/2143/3043 3047/3361/4525 4635/4968/6354",
+    "balanced": "756/932/1154 1147/1393/1675 1780/2045/2456 "
+    "756/1025/1154 1147/1535/1622 1780/2255/2355",
+    "fast": "467/607/728 576/772/909 819/1082/1220 467/701/723 576/876/904 819/1080/1215",
+}
+MOST_CELLS = {  # LUT, FF, DSP, BRAM36
+    "compact": (8_925, 11_156, 15, 6),
+    "balanced": (13_400, 13_500, 40, 6),
+    "fast": (28_500, 28_500, 96, 13.5),
 }
 
 
-@pytest.fixture
-def rtl(flow):
+def medians(device, scheme):
+    return [result.median for result in bench.measure_cycles(device, scheme, batch=1)]
+
+
+@pytest.mark.parametrize("preset", CYCLES)
+def test_cycles(flow, preset):
+    with kemflow.open("cosim", preset=preset) as device:
+        measured = ["/".join(map(str, medians(device, scheme))) for scheme in SCHEMES]
+    assert measured == CYCLES[preset].split()
+
+
+def test_a_batch_on_fast(flow):
+    with kemflow.open("cosim", preset="fast") as device:
+        _, encaps, decaps = bench.measure_cycles(device, "ML-KEM-768", runs=1, batch=64)
+    assert encaps.per_job_in_batch <= 460
+    assert decaps.per_job_in_batch <= 680
+
+
+@pytest.mark.parametrize(
+    "preset", ["balanced", *(pytest.param(p, marks=pytest.mark.slow) for p in ("compact", "fast"))]
+)
+def test_area(cosim, preset):
     require(tools.yosys)
-    return lowering.lower(sources.top("core"), knobs.configure())
-
-
-@pytest.mark.parametrize("scheme", SCHEMES)
-def test_cycles(cosim, scheme):
-    medians = tuple(result.median for result in bench.measure_cycles(cosim, scheme, batch=1))
-    assert medians == CYCLES[scheme]
-
-
-def test_area(rtl):
-    area = synthesis.synthesise(rtl)
-    assert area.lut <= 14_300
-    assert area.ff <= 13_700
-    assert (area.dsp, area.bram36) == (40, 7)
+    area = synthesis.synthesise(lowering.lower(sources.top("core"), knobs.configure(preset)))
+    cells = (area.lut, area.ff, area.dsp, area.bram36)
+    assert all(used <= most for used, most in zip(cells, MOST_CELLS[preset], strict=True)), cells
     assert area.logic_delay_ns <= area.all_paths_delay_ns <= 3.8
+    if preset == "balanced":
+        assert area.area * sum(medians(cosim, "ML-KEM-768")) <= 81e6
 
 
 def test_synth_agrees_with_the_yardstick(flow, shared):

@@ -18,6 +18,7 @@ struct DelayLine {
   static T exchange(bool loads, UpTo<D - 1> from, bool stores, UpTo<D - 1> to, Update update) {
 #pragma HLS inline
     static T words[D];
+#pragma HLS aggregate variable=words compact=bit
 #pragma HLS bind_storage variable=words type=ram_s2p impl=lutram
 #pragma HLS dependence variable=words type=inter direction=RAW dependent=true distance=SOONEST
 #pragma HLS reset variable=words off

@@ -58,6 +58,8 @@ void multiply_accumulate(hls::stream<MacStep>& steps, hls::stream<Beat<Ring, L>>
 #pragma HLS reset variable=cursor
 #pragma HLS reset variable=kept_vector off
 #pragma HLS reset variable=sums off
+#pragma HLS aggregate variable=kept_vector compact=bit
+#pragma HLS aggregate variable=sums compact=bit
 #pragma HLS bind_storage variable=kept_vector type=ram_s2p impl=bram
 #pragma HLS bind_storage variable=sums type=ram_s2p impl=lutram
 #pragma HLS dependence variable=sums type=inter direction=RAW dependent=true distance=beats

@@ -1,5 +1,8 @@
 // A table that is computed at compile time: a struct whose constructor fills its array `words`.
 #pragma once
+#include <cstddef>
+#include <type_traits>
+#include <utility>
 
 namespace kem {
 
@@ -15,11 +18,22 @@ struct Rom {
 
 template <class Table>
 struct Rom<Table, true> {
+  using Words = decltype(Table::words);
+
   static auto at(unsigned index) {
 #pragma HLS inline
-    static constexpr Table table{};
-#pragma HLS bind_storage variable=table type=rom_1p impl=bram
-    return table.words[index];
+    return from_array(index, std::make_index_sequence<std::extent<Words>::value>{});
+  }
+
+ private:
+  // The pragma binds a plain array, which is the ROM that Vitis documents.
+  template <size_t... I>
+  static auto from_array(unsigned index, std::index_sequence<I...> /*all*/) {
+#pragma HLS inline
+    constexpr Table table{};
+    static const Words words = {table.words[I]...};
+#pragma HLS bind_storage variable=words type=rom_1p impl=bram
+    return words[index];
   }
 };
 

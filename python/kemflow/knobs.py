@@ -50,15 +50,32 @@ KNOBS = {
             lambda value: 2 <= value <= 100,
             in_source=False,
         ),
+        Knob(
+            "jitter",
+            "a seed that worsens the open flow's schedule, to test for deadlock; 0 for none",
+            int,
+            "a whole number from 0 to 1000000",
+            lambda value: 0 <= value <= 1_000_000,
+            in_source=False,
+        ),
     )
 }
+# hls/config.hpp has the same defaults.
+_BALANCED: dict[str, Value] = {
+    "lanes": 4,
+    "sponges": 1,
+    "transforms": 2,
+    "candidates": 6,
+    "mac_ratio": 1,
+    "frugal": 0,
+    "period_ns": 3.7,
+    "jitter": 0,
+}
 PRESETS: dict[str, dict[str, Value]] = {
-    name: dict(zip(KNOBS, values, strict=True))
-    for name, values in {
-        "compact": (2, 1, 1, 2, 1, 1, 3.9),
-        "balanced": (4, 1, 2, 6, 1, 0, 3.7),
-        "fast": (8, 3, 2, 6, 2, 0, 3.7),
-    }.items()
+    "compact": _BALANCED
+    | {"lanes": 2, "transforms": 1, "candidates": 2, "frugal": 1, "period_ns": 3.9},
+    "balanced": _BALANCED,
+    "fast": _BALANCED | {"lanes": 8, "sponges": 3, "mac_ratio": 2},
 }
 DEFAULT_PRESET = "balanced"
 
@@ -73,6 +90,10 @@ class Config:
     @property
     def period_ns(self) -> float:
         return self.knobs["period_ns"]
+
+    @property
+    def jitter(self) -> int:
+        return int(self.knobs["jitter"])
 
     def compiler_flags(self) -> list[str]:
         chosen = self.knobs.items()

@@ -198,7 +198,7 @@ def test_each_rule_takes_one_design_and_refuses_its_spoilt_twin(design, message)
     assert_refused(design(good.replace(old, new)), message)
 
 
-def test_a_ram_of_structs_can_be_aggregated(design):
+def test_a_ram_of_structs_with_arrays_is_aggregated(design):
     source = process(
         "static struct { Word lane[2]; } ram[16];\n"
         "#pragma HLS aggregate variable=ram compact=bit\n"
@@ -206,6 +206,8 @@ def test_a_ram_of_structs_can_be_aggregated(design):
         "else out.write(ram[i].lane[1]);"
     )
     assert design(source + top()).compile().stages
+    spoilt = re.sub("#pragma HLS aggregate.*", "", source)
+    assert_refused(design(spoilt + top()), "needs `#pragma HLS aggregate`")
 
 
 def assert_refused(built, message):

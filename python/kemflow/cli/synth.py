@@ -28,7 +28,8 @@ _COLUMNS = {
 _YOSYS_NOTE = """\
 Open flow: Yosys {version}, Xilinx 7-series cells; not Vitis or Vivado. Logic delay covers the paths
 from a DSP, a BRAM or a port; the last column adds those from flip-flops and LUT RAM. Neither has
-routing in it, so neither gives a clock frequency."""
+routing in it, so neither gives a clock frequency.
+Clock and reset aside, the widest net has {widest_net_loads:,} loads, mostly {widest_net}."""
 _VITIS_NOTE = """\
 Vitis HLS {version}, {target}: its own estimates, before Vivado's synthesis.
 The reports and the exported IP are under {folder}."""
@@ -80,7 +81,7 @@ def _by_yosys(top: sources.Top, config: Config) -> _Measured:
     version = tools.yosys().version
     area = synthesis.synthesise(lowering.lower(top, config))
     record = {"yosys": version, **asdict(area), "area": area.area}
-    return _Measured(record, _YOSYS_NOTE.format(version=version))
+    return _Measured(record, _YOSYS_NOTE.format(version=version, **record))
 
 
 def _by_vitis(top: sources.Top, config: Config, flow: Flow) -> _Measured:

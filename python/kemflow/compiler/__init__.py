@@ -55,8 +55,7 @@ def compile_top(
     network = region.elaborate(function, top)
     liveness.prune(network)
     for channel in network.channels:
-        if channel.impl in ("registers", "srl"):
-            channel.impl = channel.default_impl()
+        channel.impl = channel.impl or channel.default_impl()
     for process in network.processes:
         schedule(network.graph, process, period_ns, jitter)
     return Design(

@@ -34,7 +34,7 @@ class Channel:
     location: str
     is_port: bool = False
     depth: int = 2
-    impl: str = "registers"
+    impl: str = ""  # until a pragma or `default_impl` sets it
     reader: Access | None = None
     writer: Access | None = None
 

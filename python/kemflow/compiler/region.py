@@ -9,8 +9,6 @@ from .netlist import Channel, Network, Process
 from .pragmas import Pragma
 from .process import ProcessEvaluator
 
-_REGISTER_FIFO_DEPTH = 2
-
 
 class _Region(Evaluator):
     def __init__(self, graph: Graph, function: ir.Function) -> None:
@@ -104,10 +102,7 @@ def _fifo(name: str, location: str, pragmas: dict[str, Pragma]) -> Channel:
     depth = pragmas["stream"].numbers["depth"]
     if depth < 1:
         raise pragmas["stream"].refuse("the depth must be at least 1")
-    if "bind_storage" in pragmas:
-        impl = pragmas["bind_storage"].words["impl"]
-    else:
-        impl = "registers" if depth <= _REGISTER_FIFO_DEPTH else "srl"
+    impl = pragmas["bind_storage"].words["impl"] if "bind_storage" in pragmas else ""
     return Channel(name, pragmas["stream"].location, depth=depth, impl=impl)
 
 

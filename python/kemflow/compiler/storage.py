@@ -83,6 +83,10 @@ def _innermost(type_: ir.Type) -> ir.Type:
     return _innermost(type_.element) if type_.element else type_
 
 
+def _holds_array(type_: ir.Type) -> bool:
+    return any(member.element or _holds_array(member) for _, member in type_.members)
+
+
 def _elements(type_: ir.Type) -> int:
     return type_.size // _innermost(type_).size
 
@@ -261,6 +265,9 @@ class Ram(Storage):
             raise pragmas["reset"].refuse(f"the RAM {variable.name} cannot be reset")
         if _elements(variable.type) <= SMALL_ARRAY:
             raise CompileError(f"{variable.name} is too short for a RAM's latency; partition it")
+        if _holds_array(_innermost(variable.type)) and "aggregate" not in pragmas:
+            # Vitis would make a memory of each member, and access that of an array many times.
+            raise CompileError(f"the RAM {variable.name} needs `#pragma HLS aggregate`")
         if "reset" not in pragmas:  # Vitis runs with `config_rtl -reset state`
             message = f"the RAM {variable.name} needs `#pragma HLS reset variable=... off`"
             raise CompileError(message)

@@ -41,7 +41,12 @@ def lower(top: Top, config: Config) -> Rtl:
         chain = compiler.Toolchain(tools.clang().path, tools.opt().path, tools.llvm_library().path)
         with compiling():
             design = compiler.compile_top(
-                chain, top.source, top.function, config.period_ns, config.compiler_flags()
+                chain,
+                top.source,
+                top.function,
+                config.period_ns,
+                config.compiler_flags(),
+                config.jitter,
             )
         for name, text in design.files.items():
             (folder / name).write_text(text, encoding="utf-8")

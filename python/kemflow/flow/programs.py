@@ -31,14 +31,16 @@ def cosim_bench(top: Top, config: Config) -> Path:
     def objects(work: Path) -> list[Path]:
         (work / "bridge.cpp").write_text(_bridge(rtl), encoding="utf-8")
         bridge = [str(work / "bridge.cpp"), f"-I{HARNESS}", f"-I{compiler.INCLUDE / 'sim'}"]
-        return [*_verilated(rtl, work, bridge), _hls_object(top.bench, config, work / "bench")]
+        return [*verilated(rtl, work, bridge), _hls_object(top.bench, config, work / "bench")]
 
     inputs = [
         cache.fingerprint(rtl.folder, top.folder),
         top.bench.read_bytes(),
         config.compiler_flags(),
     ]
-    return _program("cosim", inputs, f"building the RTL test bench of {top.function}", objects)
+    return cached_program(
+        "cosim", inputs, f"building the RTL test bench of {top.function}", objects
+    )
 
 
 def cosim_server(config: Config) -> Path:
@@ -49,10 +51,10 @@ def rtl_server(rtl: Rtl) -> Path:
     """Any Verilog with the core's ports, answering commands on a pipe."""
 
     def objects(work: Path) -> list[Path]:
-        return _verilated(rtl, work, [HARNESS / "rtl_server.cpp"])
+        return verilated(rtl, work, [HARNESS / "rtl_server.cpp"])
 
     inputs = [cache.fingerprint(rtl.folder), "server"]
-    return _program("cosim", inputs, "building the RTL simulator", objects)
+    return cached_program("cosim", inputs, "building the RTL simulator", objects)
 
 
 def _csim(top: Top, config: Config, main: Path) -> Path:
@@ -67,10 +69,10 @@ def _csim(top: Top, config: Config, main: Path) -> Path:
         main.read_bytes(),
         config.compiler_flags(),
     ]
-    return _program("csim", inputs, f"building the C simulation of {top.function}", objects)
+    return cached_program("csim", inputs, f"building the C simulation of {top.function}", objects)
 
 
-def _program(
+def cached_program(
     kind: str, inputs: Sequence[object], activity: str, objects: Callable[[Path], list[Path]]
 ) -> Path:
     def build(folder: Path) -> None:
@@ -106,7 +108,7 @@ def _compile(arguments: Sequence[str | Path], stem: Path) -> Path:
     return stem.with_suffix(".o")
 
 
-def _verilated(rtl: Rtl, work: Path, harness: Sequence[str | Path]) -> list[Path]:
+def verilated(rtl: Rtl, work: Path, harness: Sequence[str | Path]) -> list[Path]:
     """The objects of the model, of its harness and of Verilator's runtime."""
     verilator = tools.verilator().path
     options = ["--cc", "-O3", "--x-assign", "fast", "-Wno-fatal", f"-D{compiler.CHECKS}"]

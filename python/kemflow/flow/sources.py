@@ -14,6 +14,7 @@ KERNELS = (
     "modular",
     "ntt",
     "intt",
+    "shared_ntt",
     "mac",
     "sponge",
     "sample_ntt",

@@ -36,10 +36,10 @@ def server(config: Config) -> Path:
         for path in [*core.files, *around]:
             shutil.copy(path, design.folder)
         main = [str(HARNESS / "fabric_server.cpp"), f"-I{sources.HARNESS}"]
-        return programs._verilated(design, work, main)
+        return programs.verilated(design, work, main)
 
     inputs = [cache.fingerprint(core.folder, hardware.SHELL, hardware.COUNTER.parent, HARNESS)]
-    return programs._program("cosim", inputs, "building the simulated board", objects)
+    return programs.cached_program("cosim", inputs, "building the simulated board", objects)
 
 
 class Fabric:
