@@ -122,7 +122,7 @@ def test_a_file_cut_short_never_passes(check, nist, rng):
         ("title = nothing\n", "no test case"),
         ("Dear reader\n", "line 1: expected"),
         ("dk = zz\nc = 00\nK = 00\n", "dk is not a whole number of bytes"),
-        (gzip.compress(bytes(9999))[:20], "gzip data is damaged"),
+        (gzip.compress(bytes(9999), mtime=0)[:20], "gzip data is damaged"),
         ('{"testGroups": []}', "no test case"),
         ('{"testGroups": [{"tests": 5}]}', "tests must be a list"),
         ('{"algorithm": "ML-DSA", "testGroups": []}', "not for ML-KEM"),

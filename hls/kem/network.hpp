@@ -15,14 +15,23 @@
 
 namespace kem {
 
+// The depths that follow from the order of a program's steps.
+template <class Config>
+struct Depths {
+  static constexpr bool v_first = v_is_first(plan_of<Config>());
+  static constexpr int request_to_hash = !v_first ? kJobWords : Config::frugal ? 1 : 32;
+  static constexpr int passing_seed = v_first ? 1 : kSeedWords;
+  static constexpr int addends = plan_of<Config>().queues_rows
+                                     ? (kMaxK + 1) * Config::Ring::n / Config::lanes
+                                     : Config::side_depth;
+};
+
 template <class Config>
 void network(hls::stream<Word>& request, hls::stream<Word>& response) {
 #pragma HLS inline
   using Ring = typename Config::Ring;
   using Route = Routing<Config>;
   constexpr int L = Config::lanes;
-  constexpr bool queues_rows = plan_of<Config>().queues_rows;
-  constexpr bool v_first = v_is_first(plan_of<Config>());
   struct AfterMac;
 
   // Steps. Each queue holds a whole job's.
@@ -69,7 +78,7 @@ void network(hls::stream<Word>& request, hls::stream<Word>& response) {
 
   // Words that the hash driver takes as they come, unless t must wait behind the noise.
   hls_thread_local hls::stream<Word> request_to_hash;
-#pragma HLS stream variable=request_to_hash depth=(!v_first ? kJobWords : Config::frugal ? 1 : 32)
+#pragma HLS stream variable=request_to_hash depth=(Depths<Config>::request_to_hash)
 
   // Seeds and digests. The first two wait here whole, and hash_to_reply also keeps c2 until c1 has
   // left. Room in the others only lets the next job start sooner.
@@ -80,8 +89,8 @@ void network(hls::stream<Word>& request, hls::stream<Word>& response) {
   hls_thread_local hls::stream<Word> aside;
 #pragma HLS stream variable=digests depth=(4 * kSeedWords)
 #pragma HLS stream variable=hash_to_reply depth=(8 * kSeedWords)
-#pragma HLS stream variable=message depth=(v_first ? 1 : kSeedWords)
-#pragma HLS stream variable=checks depth=(v_first ? 1 : kSeedWords)
+#pragma HLS stream variable=message depth=(Depths<Config>::passing_seed)
+#pragma HLS stream variable=checks depth=(Depths<Config>::passing_seed)
 #pragma HLS stream variable=aside depth=(Config::frugal ? 1 : 4 * kSeedWords)
 
   // Hashing and sampling. A job's noise must all be queued for the sponge to get to the matrix.
@@ -114,7 +123,7 @@ void network(hls::stream<Word>& request, hls::stream<Word>& response) {
 #pragma HLS stream variable=vector depth=2
 #pragma HLS stream variable=rows depth=2
 #pragma HLS stream variable=transformed_addends depth=Config::side_depth
-#pragma HLS stream variable=addends depth=(queues_rows ? (kMaxK + 1) * Ring::n / L : Config::side_depth)
+#pragma HLS stream variable=addends depth=(Depths<Config>::addends)
 #pragma HLS stream variable=plain_products depth=Config::side_depth
 #pragma HLS stream variable=intt_in depth=2
 #pragma HLS stream variable=intt_out depth=Config::side_depth
