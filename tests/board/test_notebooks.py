@@ -58,8 +58,8 @@ def test_bench_splits_a_boards_time(pynq_sim, monkeypatch):
     monkeypatch.setattr(pynq_sim, "simulated", False)
     monkeypatch.setattr(pynq_sim, "close", lambda: None)
     monkeypatch.setattr(common, "device_of", lambda _: pynq_sim)
-    no_vendor = {"flow": "open", "part": None, "clock_mhz": None}
-    report = bench.run(Namespace(scheme=["Kyber512"], runs=1, batch=2, **no_vendor))
+    defaults = {"flow": "open", "part": None, "clock_mhz": None, "preset": None, "set": []}
+    report = bench.run(Namespace(scheme=["Kyber512"], runs=1, batch=2, **defaults))
     assert report.data["origin"] == "board"
     assert "host, us" in report.text
     assert "A CPU time is missing" in report.text
