@@ -26,7 +26,7 @@ def test_the_sponge_bounds_key_generation(profile):
     processes = {process.name: process for process in profile.processes}
     assert max(processes.values(), key=lambda process: process.critical).name == "hasher"
     assert processes["hasher"].busy >= 43 * 24
-    assert processes["decoder"].busy == 0
+    assert processes["decoder"].starved == profile.cycles - 1  # all but the cycle after reset
 
 
 def test_the_least_depth_is_the_least(profile):

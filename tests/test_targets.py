@@ -58,9 +58,6 @@ def test_area(cosim, preset):
 def test_synth_agrees_with_the_yardstick(flow, shared):
     require(tools.yosys)
     rtl = lowering.lower(sources.top("mac"), knobs.configure())  # it has every kind of cell
-    theirs = json.loads(
-        run(sys.executable, shared / "tools/area.py", rtl.module, *rtl.files).stdout
-    )
-    ours = synthesis.synthesise(rtl)
-    # Yosys orders its cells by name, and the names hold the files' paths.
-    assert {name: getattr(ours, name) for name in theirs} == pytest.approx(theirs, rel=0.03)
+    yardstick = run(sys.executable, shared / "tools/area.py", rtl.module, *rtl.files)
+    theirs, ours = json.loads(yardstick.stdout), synthesis.synthesise(rtl)
+    assert {name: getattr(ours, name) for name in theirs} == theirs

@@ -26,7 +26,10 @@ _FLIP_FLOPS = ("FDRE", "FDSE", "FDCE", "FDPE")
 _OTHERS = ("DSP48E1", "RAMB18E1", "RAMB36E1", "CARRY4", "INV", "MUXF7", "MUXF8", "$scopeinfo")
 _SYNTH = "synth_xilinx -family xc7 -noiopad -noclkbuf -nowidelut"
 Json = dict[str, Any]
-_YOSYS = "from pyosys import libyosys as y; y.run_pass('script synth.ys', y.Design())"
+# One pass at a time, as other designs were measured: Yosys's `script` maps a little differently.
+_YOSYS = (
+    "import sys, pyosys.libyosys as y; d = y.Design(); [y.run_pass(c, d) for c in sys.argv[1:]]"
+)
 
 
 @dataclass(frozen=True)
@@ -105,8 +108,7 @@ def _yosys(rtl: Rtl, manner: str, commands: list[str], read: Callable[[Path], Js
             for path in rtl.files:
                 shutil.copy(path, work)
             script = [f"read_verilog -sv {' '.join(path.name for path in rtl.files)}", *commands]
-            (work / "synth.ys").write_text("\n".join(script) + "\n", encoding="utf-8")
-            tools.run([sys.executable, "-c", _YOSYS], cwd=work, name="Yosys")
+            tools.run([sys.executable, "-c", _YOSYS, *script], cwd=work, name="Yosys")
             (folder / "result.json").write_text(json.dumps(read(work)), encoding="utf-8")
             for report in work.glob("timing.txt"):  # has the critical path
                 shutil.copy(report, folder)
