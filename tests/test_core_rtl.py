@@ -81,7 +81,9 @@ def test_reset_in_mid_job(core, pool, rng):
 @pytest.mark.parametrize("scheme", SCHEMES)
 def test_a_forged_ciphertext_takes_the_same_cycles(core, pool, scheme):
     valid, forged = (pool[f"{scheme} {name}"] for name in ("decaps", "forged"))
-    assert jobs.check(core, [valid]) == jobs.check(core, [forged])
+    cycles = jobs.check(core, [valid])
+    core.close()  # a fresh core: which sponge takes an entry depends on the jobs before
+    assert jobs.check(core, [forged]) == cycles
 
 
 def test_the_longest_job_is_skipped(core, pool):
