@@ -11,18 +11,7 @@ from .flow.choice import Flow
 from .flow.lowering import Rtl
 from .knobs import Config
 from .schemes import DEFAULT_SCHEME, OPERATIONS
-from .simulator import Simulator
-
-
-class _Recorder(Simulator):
-    def __init__(self, program: Path) -> None:
-        super().__init__(program, counts_cycles=False)
-        self.transfers: list[tuple[bytes, bytes]] = []
-
-    def exchange(self, request: bytes, reply_words: int) -> tuple[bytes, int | None]:
-        reply, cycles = super().exchange(request, reply_words)
-        self.transfers.append((request, reply))
-        return reply, cycles
+from .simulator import Recorder
 
 
 def export_rtl(config: Config, folder: Path, flow: Flow) -> list[str]:
@@ -37,7 +26,7 @@ def export_rtl(config: Config, folder: Path, flow: Flow) -> list[str]:
 
 def _examples(rtl: Rtl, config: Config) -> dict[str, bytes]:
     """Record 0 of the NIST known answers, as this RTL runs it."""
-    recorder = _Recorder(programs.rtl_server(rtl))
+    recorder = Recorder(programs.rtl_server(rtl))
     with Device("cosim", str(config), recorder) as device:
         if kat.run_published(device, DEFAULT_SCHEME).failed:
             raise DeviceError("the RTL fails the NIST known answer, so it was not exported")

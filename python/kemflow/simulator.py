@@ -66,6 +66,19 @@ class Simulator:
     abandon = close
 
 
+class Recorder(Simulator):
+    """An RTL simulator that keeps each request and its reply. For test keys only."""
+
+    def __init__(self, program: Path) -> None:
+        super().__init__(program, counts_cycles=True)
+        self.transfers: list[tuple[bytes, bytes]] = []
+
+    def exchange(self, request: bytes, reply_words: int) -> tuple[bytes, int | None]:
+        reply, cycles = super().exchange(request, reply_words)
+        self.transfers.append((request, reply))
+        return reply, cycles
+
+
 class Child:
     """A server on a pipe."""
 

@@ -17,7 +17,7 @@ from ..flow import lowering, programs, sources, synthesis
 from ..flow.choice import Flow
 from ..knobs import Config, require_known
 from ..schemes import OPERATIONS, find_scheme
-from ..simulator import Simulator
+from ..simulator import Recorder
 from . import analysis
 from .trace import Replay, Stream
 
@@ -43,15 +43,6 @@ class Fifo:
     depth: int
     high_water: int
     least_depth: int  # that costs this run no cycle, with every other FIFO as it is
-
-
-class _Recorder(Simulator):
-    last: Replay
-
-    def exchange(self, request: bytes, reply_words: int) -> tuple[bytes, int | None]:
-        reply, cycles = super().exchange(request, reply_words)
-        self.last = Replay(self.program, request, reply)
-        return reply, cycles
 
 
 @dataclass(frozen=True, repr=False)
@@ -158,10 +149,11 @@ def measure(
     require_known("operation", operation, OPERATIONS)
     if not isinstance(jobs, int) or not 1 <= jobs <= MAX_JOBS:
         raise UsageError(f"a profile has 1 to {MAX_JOBS} jobs, not {jobs!r}")
-    recorder = _Recorder(programs.rtl_server(flow.probed_rtl(config)), counts_cycles=True)
+    recorder = Recorder(programs.rtl_server(flow.probed_rtl(config)))
     with Device("cosim", str(config), recorder) as device:
         bench.workload(device.kem(name), jobs)[operation](slice(jobs))
-    streams = recorder.last.trace()
+    replay = Replay(recorder.program, *recorder.transfers[-1])
+    streams = replay.trace()
     what = f"{name} {operation}" if jobs == 1 else f"{jobs} of {name} {operation}"
     title = f"{what} on {config}: {len(streams[0].read):,} cycles ({flow})"
-    return Profile(title, config, recorder.last, streams)
+    return Profile(title, config, replay, streams)
