@@ -78,6 +78,8 @@ PRESETS: dict[str, dict[str, Value]] = {
     "fast": _BALANCED | {"lanes": 8, "sponges": 3, "mac_ratio": 2},
 }
 DEFAULT_PRESET = "balanced"
+HAND_RTL = "hand-rtl"  # the preset that is Verilog rather than C++, and so has no knobs
+DESIGNS = (*PRESETS, HAND_RTL)
 
 
 @dataclass(frozen=True)
@@ -86,6 +88,10 @@ class Config:
 
     preset: str
     knobs: Mapping[str, Value]
+
+    @property
+    def is_hand_rtl(self) -> bool:
+        return self.preset == HAND_RTL
 
     @property
     def period_ns(self) -> float:
@@ -100,7 +106,7 @@ class Config:
         return [f"-DKEMFLOW_{name.upper()}={v}" for name, v in chosen if KNOBS[name].in_source]
 
     def __str__(self) -> str:
-        base = PRESETS[self.preset]
+        base = PRESETS.get(self.preset, {})
         changes = [f"{name}={value}" for name, value in self.knobs.items() if value != base[name]]
         return " ".join([self.preset, *changes])
 
@@ -108,7 +114,11 @@ class Config:
 def configure(
     preset: str = DEFAULT_PRESET, overrides: Mapping[str, object] | None = None
 ) -> Config:
-    require_known("preset", preset, PRESETS)
+    require_known("preset", preset, DESIGNS)
+    if preset == HAND_RTL:
+        if overrides:
+            raise UsageError(f"{HAND_RTL} is hand-written Verilog, so it has no knobs")
+        return Config(preset, {})
     knobs = dict(PRESETS[preset])
     for name, given in (overrides or {}).items():
         require_known("knob", name, KNOBS)

@@ -11,11 +11,29 @@ from typing import NoReturn
 from .. import __version__
 from ..errors import KemflowError, UsageError
 from ..vendor import CheckError, runs
-from . import bench, cosim, doctor, kat, overlay, profile, rtl, synth
+from . import (
+    bench,
+    cosim,
+    doctor,
+    kat,
+    overlay,
+    profile,
+    rtl,
+    synth,
+)
 from .common import BAD_INPUT, CHECK_FAILED, TOOL_FAILED, Report
 
 JSON_FORMAT = 1
-_COMMANDS = (kat, cosim, bench, profile, rtl, synth, overlay, doctor)
+_COMMANDS = (
+    kat,
+    cosim,
+    bench,
+    profile,
+    rtl,
+    synth,
+    overlay,
+    doctor,
+)
 
 
 class _Parser(argparse.ArgumentParser):
