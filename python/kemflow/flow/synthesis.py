@@ -25,6 +25,7 @@ _LUTS = {
 _FLIP_FLOPS = ("FDRE", "FDSE", "FDCE", "FDPE")
 _OTHERS = ("DSP48E1", "RAMB18E1", "RAMB36E1", "CARRY4", "INV", "MUXF7", "MUXF8", "$scopeinfo")
 _SYNTH = "synth_xilinx -family xc7 -noiopad -noclkbuf -nowidelut"
+GLUE = "(top)"  # no instance can have this name
 Json = dict[str, Any]
 # One pass at a time, as other designs were measured: Yosys's `script` maps a little differently.
 _YOSYS = (
@@ -68,7 +69,8 @@ def synthesise(rtl: Rtl) -> Area:
     ]
 
     def read(work: Path) -> Area:
-        cells = _count(json.loads((work / "cells.json").read_bytes())["design"])
+        statistics = json.loads((work / "cells.json").read_bytes())["design"]
+        cells = _count(statistics["num_cells_by_type"])
         netlist = json.loads((work / "netlist.json").read_bytes())["modules"][rtl.module]
         net, loads = _widest_net(netlist)
         return Area(
@@ -83,19 +85,26 @@ def synthesise(rtl: Rtl) -> Area:
 
 
 def synthesise_parts(rtl: Rtl) -> dict[str, Cells]:
-    """By instance in the top. Nothing is optimised across them, so they add up to a little more."""
+    """By instance in the top, each with everything under it, and the top's own cells as `GLUE`.
+
+    Nothing is optimised across them, so they add up to more than the whole.
+    """
     commands = [
         f"hierarchy -top {rtl.module}",
         "uniquify",
-        f"{_SYNTH} -top {rtl.module}",
+        f"setattr -mod -set keep_hierarchy 1 {rtl.module}/c:* %M",
+        f"{_SYNTH} -flatten -top {rtl.module}",
         "tee -q -o cells.json stat -json",
     ]
 
     def read(work: Path) -> Json:
         modules = json.loads((work / "cells.json").read_bytes())["modules"]
-        prefix = f"\\{rtl.module}."
-        parts = {name: found for name, found in modules.items() if name.startswith(prefix)}
-        return {name.removeprefix(prefix): asdict(_count(found)) for name, found in parts.items()}
+        prefix = f"{rtl.module}."
+        cells = {name.removeprefix("\\"): m["num_cells_by_type"] for name, m in modules.items()}
+        top = cells.pop(rtl.module)
+        parts = {name.removeprefix(prefix): used for name, used in cells.items() if name in top}
+        parts[GLUE] = {cell: count for cell, count in top.items() if cell not in cells}
+        return {name: asdict(_count(used)) for name, used in parts.items()}
 
     parts = _yosys(rtl, "part by part", commands, read)
     return {name: Cells(**cells) for name, cells in parts.items()}
@@ -119,8 +128,7 @@ def _yosys(rtl: Rtl, manner: str, commands: list[str], read: Callable[[Path], Js
     return dict(json.loads((folder / "result.json").read_bytes()))
 
 
-def _count(statistics: Json) -> Cells:
-    cells = statistics["num_cells_by_type"]
+def _count(cells: Json) -> Cells:
     if unknown := cells.keys() - {*_LUTS, *_FLIP_FLOPS, *_OTHERS}:
         raise ToolError(f"Yosys left cells that cannot be counted: {', '.join(sorted(unknown))}")
     return Cells(
