@@ -24,9 +24,9 @@ def csim_server(config: Config) -> Path:
     return _csim(sources.top("core"), config, HARNESS / "csim_server.cpp")
 
 
-def cosim_bench(top: Top, config: Config) -> Path:
-    """The top's test bench, with the RTL in the place of the top function."""
-    rtl = lower(top, config)
+def cosim_bench(top: Top, config: Config, given: Rtl | None = None) -> Path:
+    """The top's test bench, with its own RTL or the `given` one in the place of the function."""
+    rtl = given or lower(top, config)
 
     def objects(work: Path) -> list[Path]:
         (work / "bridge.cpp").write_text(_bridge(rtl), encoding="utf-8")
@@ -35,6 +35,8 @@ def cosim_bench(top: Top, config: Config) -> Path:
 
     inputs = [
         cache.fingerprint(rtl.folder, top.folder),
+        rtl.module,
+        _bridge(rtl),
         top.bench.read_bytes(),
         config.compiler_flags(),
     ]

@@ -19,14 +19,15 @@ class Verdict:
 
 
 def csim(top: Top, config: Config) -> Verdict:
-    return _run(programs.csim_bench(top, config), {})
+    return judge(programs.csim_bench(top, config), {})
 
 
 def cosim(top: Top, config: Config, stall_percent: int = 0) -> Verdict:
-    return _run(programs.cosim_bench(top, config), {"KEMFLOW_STALL_PERCENT": str(stall_percent)})
+    return judge(programs.cosim_bench(top, config), {"KEMFLOW_STALL_PERCENT": str(stall_percent)})
 
 
-def _run(program: Path, variables: dict[str, str]) -> Verdict:
+def judge(program: Path, variables: dict[str, str]) -> Verdict:
+    """Runs a bench that has been built."""
     status, output = tools.attempt([program], None, _DEADLINE_S, "the test bench", variables)
     cycles = re.search(r"^cycles (\d+)$", output, re.MULTILINE)
     passed = status == 0 and bool(re.search(r"^PASS\b", output, re.MULTILINE))

@@ -1,5 +1,6 @@
 // Stands in for a top function, so that its C++ test bench drives the RTL. The model is one task
 // that runs a clock cycle in each firing. KEMFLOW_STALL_PERCENT pauses every port at random.
+// KEMFLOW_OUTPUT_TIMES prints at the end, for each output port, the cycles in which it gave a beat.
 #pragma once
 #include <cinttypes>
 #include <functional>
@@ -42,17 +43,28 @@ class Bridge {
   template <class Data>
   void drain(hls::sim::Channel& channel, const Data& data, const CData& valid, CData& ready) {
     drivers_.emplace_back([this, &ready] { ready = stalls() ? 0 : 1; });
-    monitors_.emplace_back([this, &channel, &data, &valid, &ready] {
+    const size_t port = output_times_.size();
+    output_times_.emplace_back();
+    monitors_.emplace_back([this, port, &channel, &data, &valid, &ready] {
       if (valid == 0 || ready == 0) return;
       channel.push(&data);
       last_output_ = cycles_ + 1;
+      output_times_[port].push_back(last_output_);
     });
   }
 
   Bridge() = default;
   Bridge(const Bridge&) = delete;
   Bridge& operator=(const Bridge&) = delete;
-  ~Bridge() { std::printf("cycles %" PRIu64 "\n", last_output_); }
+  ~Bridge() {
+    std::printf("cycles %" PRIu64 "\n", last_output_);
+    if (std::getenv("KEMFLOW_OUTPUT_TIMES") == nullptr) return;
+    for (const auto& times : output_times_) {
+      std::printf("output times:");
+      for (const uint64_t time : times) std::printf(" %" PRIu64, time);
+      std::printf("\n");
+    }
+  }
 
  private:
   bool stalls() { return random_() % 100 < stall_percent_; }
@@ -68,6 +80,7 @@ class Bridge {
   Model model_;
   std::vector<std::function<void()>> drivers_;
   std::vector<std::function<void()>> monitors_;
+  std::vector<std::vector<uint64_t>> output_times_;
   std::minstd_rand random_;
   uint64_t stall_percent_ = 0;
   uint64_t cycles_ = 0;  // since the first input
