@@ -1,62 +1,86 @@
 """The knobs and presets: the one list that the API, the command line and the flows read."""
 
+import contextlib
 import difflib
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 
 from .errors import UsageError
 
-Value = int | float
+Value = int | float | str
 
 
 @dataclass(frozen=True)
 class Knob:
     name: str
     meaning: str
-    type: type[int] | type[float]
-    allowed: str
-    is_allowed: Callable[[Value], bool]
-    in_source: bool  # reaches hls/config.hpp as a macro; otherwise it steers the compiler
+    type: type[int] | type[float] | type[str]
+    choices: tuple[Value, ...] | None = None  # or else any value within `limits`
+    limits: tuple[int, int] | None = None
+    kernels: tuple[str, ...] | None = None  # the tops that it changes besides the core; None: all
+
+    @property
+    def in_source(self) -> bool:
+        """Whether it reaches hls/config.hpp as a macro. Otherwise it steers the open flow."""
+        return self.choices is not None
+
+    @property
+    def allowed(self) -> str:
+        if self.choices:
+            return f"{', '.join(map(str, self.choices[:-1]))} or {self.choices[-1]}"
+        assert self.limits
+        kind = "a whole number" if self.type is int else "a number"
+        return f"{kind} from {self.limits[0]} to {self.limits[1]}"
+
+    def is_allowed(self, value: Value) -> bool:
+        if self.limits:
+            return not isinstance(value, str) and self.limits[0] <= value <= self.limits[1]
+        return value in (self.choices or ())
+
+    def affects(self, kernel: str) -> bool:
+        return self.kernels is None or kernel in (*self.kernels, *_WHOLE_CORES)
 
     def parse(self, given: object) -> Value:
-        try:
-            value = self.type(str(given))
-            if self.is_allowed(value):
+        with contextlib.suppress(ValueError):
+            if self.is_allowed(value := self.type(str(given))):
                 return value
-        except ValueError:
-            pass
         raise UsageError(f"{self.name} must be {self.allowed}, not {given!r}")
 
 
-def _choice(name: str, meaning: str, *values: int) -> Knob:
-    allowed = f"{', '.join(map(str, values[:-1]))} or {values[-1]}"
-    return Knob(name, meaning, int, allowed, values.__contains__, in_source=True)
+def _choice(name: str, meaning: str, choices: tuple[Value, ...], kernels: str = "") -> Knob:
+    return Knob(name, meaning, type(choices[0]), choices, kernels=tuple(kernels.split()))
 
 
+_WHOLE_CORES = ("core", "kemflow")
 KNOBS = {
     knob.name: knob
     for knob in (
-        _choice("lanes", "coefficients that the arithmetic handles in each cycle", 2, 4, 8),
-        _choice("sponges", "Keccak cores; all but the first only sample the matrix", 1, 2, 3, 4),
-        _choice("transforms", "NTT pipelines: one for both directions, or one for each", 1, 2),
-        _choice("candidates", "values that a rejection sampler tests in each cycle", 2, 6),
-        _choice("mac_ratio", "the multiplier's lanes, as a multiple of `lanes`", 1, 2),
-        _choice("frugal", "1 gives up cycles for LUTs: shallow FIFOs, and ROMs in block RAM", 0, 1),
+        _choice(
+            "lanes",
+            "coefficients that the arithmetic handles in each cycle",
+            (2, 4, 8),
+            "ntt intt mac sample_ntt sample_cbd encode decode",
+        ),
+        _choice("sponges", "Keccak cores; all but the first only sample the matrix", (1, 2, 3, 4)),
+        _choice("transforms", "NTT units: one for both directions, or one for each", (1, 2)),
+        _choice(
+            "candidates",
+            "values that a rejection sampler tests in each cycle",
+            (2, 6),
+            "sample_ntt",
+        ),
+        _choice("mac_ratio", "the multiplier's lanes, as a multiple of `lanes`", (1, 2)),
+        _choice(
+            "frugal", "1 gives up cycles for LUTs: shallow FIFOs, and ROMs in block RAM", (0, 1)
+        ),
         Knob(
-            "period_ns",
-            "the logic delay that the open flow schedules for",
-            float,
-            "a number from 2 to 100",
-            lambda value: 2 <= value <= 100,
-            in_source=False,
+            "period_ns", "the logic delay that the open flow schedules for", float, limits=(2, 100)
         ),
         Knob(
             "jitter",
             "a seed that worsens the open flow's schedule, to test for deadlock; 0 for none",
             int,
-            "a whole number from 0 to 1000000",
-            lambda value: 0 <= value <= 1_000_000,
-            in_source=False,
+            limits=(0, 1_000_000),
         ),
     )
 }
@@ -95,7 +119,7 @@ class Config:
 
     @property
     def period_ns(self) -> float:
-        return self.knobs["period_ns"]
+        return float(self.knobs["period_ns"])
 
     @property
     def jitter(self) -> int:
@@ -128,6 +152,11 @@ def configure(
             "transforms=1 needs lanes=2: more would need delay lines too short for RAM"
         )
     return Config(preset, knobs)
+
+
+def affecting(kernel: str) -> list[str]:
+    """The knobs that change the circuit of a top in `flow.sources.KERNELS`."""
+    return [name for name, knob in KNOBS.items() if knob.affects(kernel)]
 
 
 def require_known(kind: str, name: str, known: Iterable[str]) -> None:
