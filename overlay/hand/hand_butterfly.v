@@ -27,13 +27,13 @@ module hand_butterfly (
 );
   localparam [11:0] HALF = 12'd1665;  // of 1, mod q
 
-  reg [11:0] u_1, u_2, v_1, w_1;
+  reg [11:0] u_1, u_2, u, crossing_u, v_1, w_1;
   reg [23:0] product;
-  reg halves_1;
+  reg halves_1, crossed;
   reg [2:1] compressed, decompressed;
 
-  wire [11:0] sum, difference, u, p, next_x, next_y;
-  wire crossed;
+  wire [11:0] sum, difference, u_5, p, next_x, next_y;
+  wire crosses_5;
   wire [23:0] rounding = compressed[1] ? 24'd1664 : decompressed[1] ? 24'd1024 : 24'd0;
 
   hand_add first_sum (.a(a), .b(sums ? b : 12'd0), .sum(sum));
@@ -41,10 +41,10 @@ module hand_butterfly (
   hand_barrett reducer (
       .clk(clk), .value(product), .divides(compressed[2]), .shifts(decompressed[2]), .result(p)
   );
-  hand_delay #(12, 4) u_line (.clk(clk), .clear(1'b0), .in(u_2), .out(u));
-  hand_delay #(1, 6) mode_line (.clk(clk), .clear(1'b0), .in(crosses), .out(crossed));
+  hand_delay #(12, 3) u_line (.clk(clk), .clear(1'b0), .in(u_2), .out(u_5));
+  hand_delay #(1, 5) mode_line (.clk(clk), .clear(1'b0), .in(crosses), .out(crosses_5));
   hand_subtract second_difference (.a(u), .b(crossed ? p : 12'd0), .difference(next_x));
-  hand_add second_sum (.a(p), .b(crossed ? u : 12'd0), .sum(next_y));
+  hand_add second_sum (.a(p), .b(crossing_u), .sum(next_y));
 
   always @(posedge clk) begin
     {u_1, v_1, w_1, halves_1} <= {sum, difference, w, halves};
@@ -54,6 +54,7 @@ module hand_butterfly (
     product <= v_1 * w_1 + rounding;
     u_2 <= (halves_1 && u_1[0] ? HALF : 12'd0) + (halves_1 ? u_1 >> 1 : u_1);
 
+    {u, crossing_u, crossed} <= {u_5, crosses_5 ? u_5 : 12'd0, crosses_5};
     {x, y} <= {next_x, next_y};
   end
 endmodule

@@ -26,6 +26,7 @@ module hand_sponge (
   reg absorbs, squeezes, coasts, permutes;  // one of these
   reg padding, absorbed;
 
+  wire [319:0] effect;
   wire [1599:0] permuted;
   wire ends_rate = position == rate_end;
   wire ends_message = in_take && last;
@@ -33,7 +34,8 @@ module hand_sponge (
   wire turns = in_take || out_take || coasts;
   wire [31:0] entering = out ^ (absorbs ? in : 32'b0) ^ {closes, 31'b0};
 
-  hand_keccak_round keccak (.state(state), .round(position[4:0]), .next(permuted));
+  hand_theta theta (.state(state), .effect(effect));
+  hand_rho_to_iota rest (.state(state ^ {5{effect}}), .round(position[4:0]), .next(permuted));
 
   assign {in_ready, out_ready, out} = {absorbs, squeezes, state[31:0]};
 

@@ -36,7 +36,7 @@ module hand_twiddles #(
     endcase
   endfunction
 
-  (* rom_style = "distributed" *) reg [11:0] factors[0:128*TABLES-1];
+  reg [11:0] factors[0:128*TABLES-1];
   integer at;
   initial for (at = 0; at < 128 * TABLES; at = at + 1) factors[at] = entry(at);
 

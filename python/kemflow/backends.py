@@ -8,7 +8,7 @@ from .board import options as board_options
 from .board.options import XCLBIN, Options
 from .device import Device
 from .errors import ToolError, UsageError
-from .knobs import DEFAULT_PRESET, Config, configure, require_known
+from .knobs import DEFAULT_PRESET, HAND_RTL, Config, configure, require_known
 from .simulator import Simulator
 
 _BUILT_ALREADY = ("pynq", "xrt")
@@ -78,6 +78,13 @@ def _is_xclbin(path: Path) -> bool:
 
 
 def _require_knobs(device: Device, config: Config) -> None:
+    if config.is_hand_rtl == bool(device.knobs):  # only the HLS core reports any
+        held = "an HLS core" if device.knobs else HAND_RTL
+        device.close()
+        raise UsageError(
+            f"the overlay has {held}, not {config}; name no preset, or build another with "
+            "`kemflow overlay`"
+        )
     for name, value in device.knobs.items():
         if config.knobs.get(name, value) != value:
             device.close()

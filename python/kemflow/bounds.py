@@ -7,6 +7,7 @@ from .schemes import SCHEMES, SEED_BYTES
 _ROUNDS = 24
 _RATE = 136  # bytes, of H, J and the PRF
 _MATRIX_BLOCKS = 3  # the fewest for 256 candidates
+_HAND_RTL = {"sponges": 1, "lanes": 1, "mac_ratio": 1}  # what it has, though it reports no knobs
 
 
 def permutations(scheme: str, operation: str) -> tuple[int, int]:
@@ -36,7 +37,7 @@ def products(scheme: str, operation: str) -> int:
 
 def least_cycles(knobs: Mapping[str, float], scheme: str, operation: str) -> int:
     """The most that the sponges, the multiplier or a port needs, were all else free."""
-    sizes = SCHEMES[scheme]
+    sizes, knobs = SCHEMES[scheme], knobs or _HAND_RTL
     total, serial = permutations(scheme, operation)
     port_bytes = {
         "keygen": sizes.dk_bytes,

@@ -126,6 +126,8 @@ class Config:
         return int(self.knobs["jitter"])
 
     def compiler_flags(self) -> list[str]:
+        if self.is_hand_rtl:
+            raise UsageError(f"{HAND_RTL} is Verilog, with no C++ for csim or Vitis HLS")
         chosen = self.knobs.items()
         return [f"-DKEMFLOW_{name.upper()}={v}" for name, v in chosen if KNOBS[name].in_source]
 

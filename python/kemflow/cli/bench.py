@@ -7,7 +7,7 @@ from typing import Any
 from .. import bench, bounds, cpu, peers, throughput
 from ..backends import open_configured
 from ..device import Device
-from ..knobs import PRESETS, configure
+from ..knobs import DESIGNS, configure
 from ..schemes import find_scheme
 from . import common, flows
 from .common import Report
@@ -58,7 +58,7 @@ def _cycles(device: Device, schemes: list[str], options: Namespace) -> Report:
     is_named = options.preset or options.set or flows.flow_of(options).is_vitis
     if device.backend == "cosim" and not is_named:
         records = []
-        for preset in PRESETS:
+        for preset in DESIGNS:
             with open_configured("cosim", configure(preset)) as built:
                 records += _records(built, schemes, options)
     else:

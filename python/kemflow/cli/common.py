@@ -10,7 +10,7 @@ from ..backends import BACKENDS, open_configured
 from ..board import options as board_options
 from ..device import Device
 from ..errors import UsageError
-from ..knobs import DEFAULT_PRESET, KNOBS, PRESETS, Config, configure
+from ..knobs import DEFAULT_PRESET, DESIGNS, KNOBS, Config, configure
 
 DONE, CHECK_FAILED, BAD_INPUT, TOOL_FAILED = range(4)
 
@@ -23,7 +23,7 @@ class Report:
 
 
 def add_design(parser: ArgumentParser) -> None:
-    parser.add_argument("--preset", help=f"{', '.join(PRESETS)} (default: {DEFAULT_PRESET})")
+    parser.add_argument("--preset", help=f"{', '.join(DESIGNS)} (default: {DEFAULT_PRESET})")
     knobs = "; ".join(f"{knob.name}: {knob.allowed}" for knob in KNOBS.values())
     parser.add_argument(
         "--set", action="append", default=[], metavar="KNOB=VALUE", help=f"change a knob ({knobs})"

@@ -3,8 +3,8 @@
 from argparse import ArgumentParser, Namespace
 from dataclasses import dataclass
 
-from ..flow import regression, sources, vitis
-from ..knobs import Config
+from ..flow import hand, regression, sources, vitis
+from ..knobs import Config, configure
 from . import common, flows
 from .common import CHECK_FAILED, DONE, Report
 
@@ -35,11 +35,14 @@ def add_arguments(parser: ArgumentParser) -> None:
 def run(options: Namespace) -> Report:
     config, flow = common.config_of(options), flows.flow_of(options)
     every = [*sources.KERNELS, *([flows.WHOLE_KERNEL] if flow.is_vitis else [])]
+    every = list(hand.KERNELS) if config.is_hand_rtl else every
     tops = {kernel: flows.top_of(kernel, flow) for kernel in options.kernel or every}
     rows, complaints = [], []
     for kernel, top in tops.items():
         if flow.is_vitis:
             result = _on_vitis(top, config, flow.target, options.stall)
+        elif config.is_hand_rtl:
+            result = _on_hand_rtl(kernel, options.stall)
         else:
             result = _on_open_tools(top, config, options.stall)
         words = {step: _WORDS[passed] for step, passed in result.passed.items()}
@@ -59,6 +62,11 @@ def _on_open_tools(top: sources.Top, config: Config, stall: int) -> _Result:
     csim, cosim = regression.csim(top, config), regression.cosim(top, config, stall)
     complaint = next((verdict.output for verdict in (csim, cosim) if not verdict.passed), None)
     return _Result({"csim": csim.passed, "cosim": cosim.passed}, cosim.cycles, complaint)
+
+
+def _on_hand_rtl(kernel: str, stall: int) -> _Result:
+    cosim = regression.cosim(sources.top(kernel), configure(), stall, hand.kernel(kernel))
+    return _Result({"cosim": cosim.passed}, cosim.cycles, None if cosim.passed else cosim.output)
 
 
 def _on_vitis(top: sources.Top, config: Config, target: vitis.Target, stall: int) -> _Result:

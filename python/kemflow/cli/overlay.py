@@ -6,6 +6,7 @@ from pathlib import Path
 from .. import boards, output
 from ..errors import UsageError
 from ..kit import Kit, Link
+from ..knobs import HAND_RTL
 from . import common, flows
 from .common import Report
 
@@ -25,7 +26,8 @@ def add_arguments(parser: ArgumentParser) -> None:
         metavar="N",
         help="copies of the kernel in the xclbin (default: 1)",
     )
-    flows.add_flow(parser, default="vitis", part="the board's")
+    flows.add_flow(parser, default=f"vitis, but open for {HAND_RTL}", part="the board's")
+    parser.set_defaults(flow=None)
     common.add_design(parser)
 
 
@@ -34,8 +36,10 @@ def run(options: Namespace) -> Report:
     board = None if options.board is None else boards.find(options.board)
     if bool(board) == bool(options.part) or not (board or link):
         raise UsageError("give --board; or, for a card, --platform with --part")
+    config = common.config_of(options)
+    options.flow = options.flow or ("open" if config.is_hand_rtl else "vitis")
     flow = flows.flow_of(options, uses_vivado=True, part=board.part if board else options.part)
-    kit = Kit(common.config_of(options), flow, board, link)
+    kit = Kit(config, flow, board, link)
     output.require_writable(options.out)
 
     files = kit.write_scripts(options.out) if options.scripts_only else kit.build(options.out)

@@ -6,7 +6,7 @@ from dataclasses import asdict, dataclass, field
 
 from .. import peers
 from ..errors import UsageError
-from ..flow import lowering, sources, synthesis, tools, vitis, vivado
+from ..flow import hand, sources, synthesis, tools, vitis, vivado
 from ..flow.choice import Flow
 from ..knobs import Config
 from ..vendor import launchers
@@ -79,7 +79,7 @@ def run(options: Namespace) -> Report:
 
 def _by_yosys(top: sources.Top, config: Config) -> _Measured:
     version = tools.yosys().version
-    area = synthesis.synthesise(lowering.lower(top, config))
+    area = synthesis.synthesise(hand.or_lowered(top, config))
     record = {"yosys": version, **asdict(area), "area": area.area}
     return _Measured(record, _YOSYS_NOTE.format(version=version, **record))
 

@@ -3,10 +3,11 @@
 from dataclasses import dataclass, field
 
 from ..device import Device
+from ..errors import UsageError
 from ..knobs import Config
 from ..simulator import Simulator
 from ..vendor import launchers
-from . import lowering, programs, sources, tools, vitis
+from . import hand, programs, sources, tools, vitis
 from .lowering import Rtl
 from .vitis import Target
 
@@ -29,10 +30,12 @@ class Flow:
     def core_rtl(self, config: Config) -> Rtl:
         if self.is_vitis:
             return vitis.core_rtl(config, self.target)
-        return lowering.lower(sources.top("core"), config)
+        return hand.or_lowered(sources.top("core"), config)
 
     def probed_rtl(self, config: Config) -> Rtl:
         """With the profiler's instruments, which the open flow's core always has."""
+        if config.is_hand_rtl:
+            raise UsageError(f"a profile follows the HLS core's streams, and {config} has none")
         self.require_simulator()
         rtl = self.core_rtl(config)
         return vitis.with_probes(rtl) if self.is_vitis else rtl

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from .. import compiler
 from ..knobs import Config
-from . import cache, sources, tools
+from . import cache, hand, sources, tools
 from .lowering import COMPILER, Rtl, compiling, lower
 from .sources import HARNESS, Top
 
@@ -46,7 +46,7 @@ def cosim_bench(top: Top, config: Config, given: Rtl | None = None) -> Path:
 
 
 def cosim_server(config: Config) -> Path:
-    return rtl_server(lower(sources.top("core"), config))
+    return rtl_server(hand.or_lowered(sources.top("core"), config))
 
 
 def rtl_server(rtl: Rtl) -> Path:

@@ -6,6 +6,7 @@ from pathlib import Path
 
 from ..knobs import Config
 from . import programs, tools
+from .lowering import Rtl
 from .sources import Top
 
 _DEADLINE_S = 600
@@ -22,8 +23,10 @@ def csim(top: Top, config: Config) -> Verdict:
     return judge(programs.csim_bench(top, config), {})
 
 
-def cosim(top: Top, config: Config, stall_percent: int = 0) -> Verdict:
-    return judge(programs.cosim_bench(top, config), {"KEMFLOW_STALL_PERCENT": str(stall_percent)})
+def cosim(top: Top, config: Config, stall_percent: int = 0, rtl: Rtl | None = None) -> Verdict:
+    return judge(
+        programs.cosim_bench(top, config, rtl), {"KEMFLOW_STALL_PERCENT": str(stall_percent)}
+    )
 
 
 def judge(program: Path, variables: dict[str, str]) -> Verdict:

@@ -9,8 +9,7 @@ from enum import IntEnum
 from pathlib import Path
 
 from ... import hardware
-from ...flow import cache, programs, sources
-from ...flow.lowering import lower
+from ...flow import cache, hand, programs, sources
 from ...knobs import Config
 from ...simulator import WORD_BYTES, Child
 
@@ -27,7 +26,7 @@ Fault = IntEnum("Fault", "HANG READ_ERROR WRITE_ERROR LOST_FLUSH LOST_INVALIDATE
 
 
 def server(config: Config) -> Path:
-    core = lower(sources.top("core"), config)
+    core = hand.or_lowered(sources.top("core"), config)
 
     def objects(work: Path) -> list[Path]:
         design = replace(core, folder=work / "rtl", module="fabric")
