@@ -3,6 +3,7 @@
 // A call streams `source_words` words from memory into the core and `destination_words` back.
 // A bus error ends the call early and resets the core. The last word, which is the last job's
 // status, is written only when all else has succeeded: so a host learns of the error from it.
+// A call with no words also resets the core, which is how a host does that.
 module kemflow (
     (* X_INTERFACE_INFO = "xilinx.com:signal:clock:1.0 ap_clk CLK" *)
     (* X_INTERFACE_PARAMETER = "ASSOCIATED_BUSIF s_axi_control:m_axi_gmem, ASSOCIATED_RESET ap_rst_n" *)
@@ -91,9 +92,10 @@ module kemflow (
                   source[2:0], destination[2:0]};
 
   wire bus_error = m_axi_gmem_RVALID && m_axi_gmem_RRESP[1] || m_axi_gmem_BVALID && m_axi_gmem_BRESP[1];
+  wire is_empty_call = source_words == 32'd0 && destination_words == 32'd0;
   reg failed, core_rst_n;
   always @(posedge ap_clk) begin
-    failed <= ap_rst_n && !launch && (failed || bus_error);
+    failed <= ap_rst_n && (launch ? is_empty_call : failed || bus_error);
     core_rst_n <= ap_rst_n && !failed;
   end
 
