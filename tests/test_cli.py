@@ -41,7 +41,7 @@ def test_kat_fails_on_a_wrong_digest(csim, monkeypatch, capsys):
 
 def test_bench_sets_round_3_beside_xing_and_li(flow):
     rows = report("bench", "--runs", "3", "--batch", "4")["cycles"]
-    assert len(rows) == 18 * len(knobs.PRESETS)
+    assert len(rows) == 18 * len(knobs.DESIGNS)
     for row in rows:
         assert 0 < row["lower_bound"] < row["least"] <= row["median"] <= row["most"]
         assert (row["xing_li"] is None) == row["scheme"].startswith("ML-KEM")
@@ -70,9 +70,10 @@ def words(path):
     return struct.pack(f"<{len(lines)}Q", *(int(line, 16) for line in lines))
 
 
-def test_rtl_stands_alone_and_its_examples_are_record_0(flow, tmp_path):
+@pytest.mark.parametrize("preset", ["balanced", "hand-rtl"])
+def test_rtl_stands_alone_and_its_examples_are_record_0(flow, tmp_path, preset):
     out = tmp_path / "new folder"
-    report("rtl", "--out", out)
+    report("rtl", "--out", out, "--preset", preset)
     run(
         tools.verilator().path,
         "--lint-only",
@@ -119,6 +120,12 @@ def test_rtl_replaces_its_own_files_and_no_others(flow, tmp_path):
         ("kat --preset compact --set lanes=4", "transforms=1 needs lanes=2"),
         ("kat --set lanes", "KNOB=VALUE"),
         ("kat --preset balance", "did you mean balanced?"),
+        ("kat --preset hand-rtl --set lanes=4", "has no knobs"),
+        ("kat --preset hand-rtl --backend csim", "no C++ for csim"),
+        ("kat --preset hand-rtl --flow vitis", "takes no --flow vitis"),
+        ("synth --preset hand-rtl --kernel mac", "hand-rtl has no mac"),
+        ("profile --preset hand-rtl", "hand-rtl has none"),
+        ("overlay --out o --board kv260 --preset hand-rtl --flow vitis", "takes no --flow vitis"),
         ("kat --backend gpu", "unknown backend 'gpu'"),
         ("kat --scheme RSA", "unknown scheme 'RSA'"),
         ("kat absent.rsp", "absent.rsp: no such file"),

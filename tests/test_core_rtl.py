@@ -20,7 +20,7 @@ def design(preset, marks=(), **overrides):
 
 SLOW = pytest.mark.slow
 DESIGNS = [
-    *map(design, knobs.PRESETS),
+    *map(design, knobs.DESIGNS),
     # Another compiler's schedule: deeper, with accesses in shared stages, or with no pipelines.
     design("balanced", jitter=1),
     design("compact", period_ns=100, jitter=2),
@@ -61,7 +61,7 @@ def test_mixed_jobs_back_to_back(core, pool, rng, stalls):
 
 
 @SLOW
-@pytest.mark.parametrize("core", knobs.PRESETS.keys(), indirect=True)
+@pytest.mark.parametrize("core", knobs.DESIGNS, indirect=True)
 def test_every_job_after_every_other(core, pool):
     for first in pool.values():
         jobs.check(core, [job for second in pool.values() for job in (first, second)])
@@ -99,8 +99,9 @@ def test_identify_works_in_any_version(core):
     assert (properties[1], properties[2], words[-1], status) == (1, 0b1110_1110, 0, 0x4B46_0000)
 
 
-def test_a_short_request_is_reported_and_does_not_hang(core, pool):
-    request, reply = pool["ML-KEM-512 encaps"]
-    with pytest.raises(DeviceError, match=r"(?s)deadlock.*waits on empty FIFO s_axis"):
-        core.exchange(request[:-8], len(reply) // 8)
-    jobs.check(core, [pool["ML-KEM-512 encaps"]])
+def test_a_short_request_is_reported_and_does_not_hang(core, pool, request):
+    is_hls = not request.node.callspec.params["core"].is_hand_rtl  # which names the stuck FIFO
+    job = pool["ML-KEM-512 encaps"]
+    with pytest.raises(DeviceError, match="(?s)deadlock" + ".*waits on empty FIFO s_axis" * is_hls):
+        core.exchange(job.request[:-8], len(job.reply) // 8)
+    jobs.check(core, [job])

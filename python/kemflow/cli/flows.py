@@ -8,7 +8,7 @@ from ..errors import UsageError
 from ..flow import sources
 from ..flow.choice import ORIGINS, Flow
 from ..flow.vitis import DEFAULT_CLOCK_MHZ, DEFAULT_PART, Target
-from ..knobs import Config
+from ..knobs import HAND_RTL, Config
 from . import common
 
 WHOLE_KERNEL = "kemflow"
@@ -31,6 +31,8 @@ def add_flow(parser: ArgumentParser, default: str = "open", part: str = DEFAULT_
 def flow_of(options: Namespace, uses_vivado: bool = False, part: str = DEFAULT_PART) -> Flow:
     if options.flow == "open" and not uses_vivado and (options.part or options.clock_mhz):
         raise UsageError("--part and --clock-mhz are for AMD's tools; the open flow has period_ns")
+    if options.flow == "vitis" and getattr(options, "preset", None) == HAND_RTL:
+        raise UsageError(f"{HAND_RTL} is Verilog already, so it takes no --flow vitis")
     return Flow(options.flow, Target(options.part or part, options.clock_mhz or DEFAULT_CLOCK_MHZ))
 
 

@@ -1,0 +1,74 @@
+"""What only the hand-written core needs. It also runs in test_core_rtl.py, beside the HLS cores."""
+
+import struct
+from collections import defaultdict
+from pathlib import Path
+
+import pytest
+
+import jobs
+import kemflow
+from kemflow import bench, kat, peers
+from kemflow.flow import hand, synthesis, tools
+from support import ML_KEM, ROUND_3, SCHEMES, require, require_programs, run
+
+HERE = Path(__file__).parent
+CYCLES = (  # in the order of SCHEMES
+    "3435/4972/6913 5727/7726/10281 8644/11004/14195 "
+    "3435/5176/6985 5727/7996/10353 8644/11214/14267"
+)
+
+
+@pytest.fixture(scope="module")
+def core(flow):
+    with kemflow.open("cosim", preset="hand-rtl") as device:
+        yield device
+
+
+@pytest.mark.parametrize("scheme", SCHEMES)
+def test_all_nist_records(core, scheme):
+    suite = kat.run_published(core, scheme, every_record=True)
+    assert (suite.passed, suite.failures) == (100, [])
+
+
+def test_cycles_are_within_a_tenth_of_the_papers(core):
+    medians = {s: [r.median for r in bench.measure_cycles(core, s, batch=1)] for s in SCHEMES}
+    assert ["/".join(map(str, row)) for row in medians.values()] == CYCLES.split()
+    for ml_kem, round_3 in zip(ML_KEM, ROUND_3, strict=True):
+        for scheme in (ml_kem, round_3):
+            published = peers.XING_LI_CYCLES[round_3].values()
+            assert all(a <= 1.1 * b for a, b in zip(medians[scheme], published, strict=True))
+
+
+def test_area():
+    require(tools.yosys)
+    area = synthesis.synthesise(hand.core())
+    assert (area.dsp, area.bram36) == (2, 3.5)
+    assert area.lut <= 6_050
+    assert area.ff <= 3_000
+    assert area.logic_delay_ns <= area.all_paths_delay_ns <= 3.8
+
+
+def test_the_butterfly_over_its_whole_range(flow, tmp_path):
+    options = ["--binary", "-Wno-lint", "--top-module", "butterfly_bench", "--Mdir", tmp_path]
+    run(tools.verilator().path, *options, HERE / "butterfly_bench.v", *hand.core().files)
+    assert "PASS" in run(tmp_path / "Vbutterfly_bench").stdout
+
+
+def test_verilog_2005_from_an_unknown_state_and_the_cycles_of_a_pass(tmp_path, rng):
+    require_programs("iverilog", "vvp")
+    job = jobs.kem_jobs("ML-KEM-512", rng)["decaps"]
+    request, reply = ([f"{w:016x}" for (w,) in struct.iter_unpack("<Q", side)] for side in job)
+    (tmp_path / "request.hex").write_text("\n".join(request))
+    sizes = {"REQUEST_WORDS": len(request), "REPLY_WORDS": len(reply)}
+    options = ["-g2005", *(f"-Pfour_state_bench.{name}={n}" for name, n in sizes.items())]
+    run("iverilog", *options, HERE / "four_state_bench.v", *hand.core().files, cwd=tmp_path)
+
+    printed = defaultdict(list)
+    for line in run("vvp", "a.out", cwd=tmp_path).stdout.splitlines():
+        printed[line.split()[0]].append(line.split()[1])
+    assert printed["word"] == reply
+    assert printed["forward"][:2] == ["448"] * 2  # later ones may wait for their noise
+    # A row's two products leave their last four turns to the inverse: 2 x 256 + 448 in all.
+    assert printed["product"] == ["255"] + ["254"] * 7  # the first waits a cycle for its key
+    assert printed["inverse"] == ["452"] * 4
