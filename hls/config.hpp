@@ -2,27 +2,9 @@
 #pragma once
 #include <type_traits>
 
+#include "kernels/policies/policy.hpp"
 #include "kernels/sample_ntt.hpp"
-
-// A flow passes each knob as -DKEMFLOW_<KNOB>. The defaults are the preset `balanced`.
-#ifndef KEMFLOW_LANES
-#define KEMFLOW_LANES 4
-#endif
-#ifndef KEMFLOW_SPONGES
-#define KEMFLOW_SPONGES 1
-#endif
-#ifndef KEMFLOW_TRANSFORMS
-#define KEMFLOW_TRANSFORMS 2
-#endif
-#ifndef KEMFLOW_CANDIDATES
-#define KEMFLOW_CANDIDATES 6
-#endif
-#ifndef KEMFLOW_FRUGAL
-#define KEMFLOW_FRUGAL 0
-#endif
-#ifndef KEMFLOW_MAC_RATIO
-#define KEMFLOW_MAC_RATIO 1
-#endif
+#include "knobs.hpp"
 
 namespace kem {
 
@@ -32,6 +14,8 @@ using Etas = Choices<2, 3>;
 using CiphertextWidths = Choices<4, 5, 10, 11>;
 using EncodedWidths = Choices<1, 4, 5, 10, 11, 12>;
 
+enum class Ntt : uint8_t { pipeline, inplace };
+
 struct Config {
   using Ring = KyberRing;
   static constexpr int lanes = KEMFLOW_LANES;      // coefficients in each cycle
@@ -39,15 +23,35 @@ struct Config {
   static constexpr bool shares_transform = KEMFLOW_TRANSFORMS == 1;
   static constexpr int mac_lanes = KEMFLOW_MAC_RATIO * lanes;
   static constexpr bool frugal = KEMFLOW_FRUGAL == 1;
+  static constexpr Ntt ntt = Ntt::KEMFLOW_NTT;
+
+  static constexpr int matrix_depth = KEMFLOW_MATRIX_DEPTH;
+  static constexpr int fifo_depth = KEMFLOW_FIFO_DEPTH;
   // Of the FIFOs that the multiplier does not wait for. A depth of one halves the rate, and takes
   // no LUT.
-  static constexpr int side_depth = frugal ? 1 : 2;
+  static constexpr int side_depth = frugal ? 1 : fifo_depth;
+
+  // The kernels' policy.
+  static constexpr Reduction reduction = Reduction::KEMFLOW_REDUCTION;
+  static constexpr Sums ntt_sums = Sums::KEMFLOW_NTT_SUMS;
+  static constexpr Sums mac_sums = Sums::KEMFLOW_MAC_SUMS;
+  static constexpr Pointwise pointwise = Pointwise::KEMFLOW_POINTWISE;
+  static constexpr TwiddleSource twiddles = TwiddleSource::KEMFLOW_TWIDDLES;
+  static constexpr int butterflies = KEMFLOW_BUTTERFLIES;
+  static constexpr int merged_layers = KEMFLOW_MERGED_LAYERS;
+  static constexpr int keccak_rounds = KEMFLOW_KECCAK_ROUNDS;
+  static constexpr Binding multiplier = Binding::KEMFLOW_MULTIPLIER;
+  static constexpr Storage ntt_ram = Storage::KEMFLOW_NTT_RAM;
+  static constexpr Storage vector_ram = Storage::KEMFLOW_VECTOR_RAM;
+  static constexpr int vector_banks = KEMFLOW_VECTOR_BANKS;
+  static constexpr int delay_registers = KEMFLOW_DELAY_REGISTERS;
 
   using Parser = std::conditional_t<KEMFLOW_CANDIDATES == 2, PairParser<Ring>, WordParser<Ring>>;
   static constexpr int sample_lanes = Parser::kMost == 2 ? lanes : 8;
 
   static_assert(lanes == 2 || lanes == 4 || lanes == 8, "lanes must be 2, 4 or 8");
-  static_assert(!shares_transform || lanes == 2, "a shared transform has two lanes");
+  static_assert(!shares_transform || ntt == Ntt::inplace || lanes == 2,
+                "a shared pipeline has two lanes");
 };
 
 }  // namespace kem

@@ -41,7 +41,7 @@ struct Hashing {
 #pragma HLS stream variable=xof_words depth=Config::side_depth
 #pragma HLS stream variable=entry_completed depth=2
     hls_thread_local hls::task walker(matrix_walker<Config, 0, 1>, chunks, entry_completed, walked);
-    hls_thread_local hls::task hasher(sponge<kHashInputWords, Config>, walked, squeezed);
+    hls_thread_local hls::task hasher(sponge<kHashInputWords, Config, Config>, walked, squeezed);
     hls_thread_local hls::task steerer(steer, squeezed, digests, checks, noise, xof_words);
     hls_thread_local hls::task matrix_sampler(
         sample_ntt<typename Config::Ring, typename Config::Parser, Config::sample_lanes, Config>,
@@ -62,7 +62,7 @@ struct Expander {
 #pragma HLS stream variable=entry_completed depth=2
     hls_thread_local hls::task walker(matrix_walker<Config, TURN, Config::sponges - 1>, seeds,
                                       entry_completed, xof_chunks);
-    hls_thread_local hls::task xof(sponge<kXofInputWords, Expander>, xof_chunks, xof_words);
+    hls_thread_local hls::task xof(sponge<kXofInputWords, Expander, Config>, xof_chunks, xof_words);
     hls_thread_local hls::task matrix_sampler(
         sample_ntt<typename Config::Ring, typename Config::Parser, Config::sample_lanes, Expander>,
         xof_words, entry_completed, entries);
@@ -153,7 +153,7 @@ struct Hashing<Config, false> {
 #pragma HLS stream variable=seeds depth=2
 #pragma HLS stream variable=squeezed depth=2
     hls_thread_local hls::task diverter(divert, chunks, messages, seeds);
-    hls_thread_local hls::task hasher(sponge<kHashInputWords, Config>, messages, squeezed);
+    hls_thread_local hls::task hasher(sponge<kHashInputWords, Config, Config>, messages, squeezed);
     hls_thread_local hls::task steerer(steer, squeezed, digests, checks, noise);
     Expanders<Config, 0>::connect(seeds, matrix);
   }

@@ -6,12 +6,13 @@
 //
 //   Multiplier -> product_fork -> inverse NTT -> adder -> encoder -> reply -> host, or hash_driver
 #pragma once
-#include "arithmetic.hpp"
 #include "hash_driver.hpp"
 #include "hashing.hpp"
+#include "multiplier.hpp"
 #include "reply.hpp"
 #include "routing.hpp"
 #include "sequencer.hpp"
+#include "transforms.hpp"
 
 namespace kem {
 
@@ -102,7 +103,7 @@ void network(hls::stream<Word>& request, hls::stream<Word>& response) {
 #pragma HLS stream variable=chunks depth=Config::side_depth
 #pragma HLS stream variable=prf_words depth=(Config::frugal ? 1 : kJobWords)
 #pragma HLS stream variable=noise depth=(Config::frugal ? 2 * kMaxK * Ring::n / L : 2)
-#pragma HLS stream variable=matrix depth=32
+#pragma HLS stream variable=matrix depth=Config::matrix_depth
 #pragma HLS bind_storage variable=matrix type=fifo impl=lutram
 
   // Polynomials.
@@ -119,13 +120,13 @@ void network(hls::stream<Word>& request, hls::stream<Word>& response) {
   hls_thread_local hls::stream<Word> encoded;
   hls_thread_local hls::stream<bool> modulus_failed;
 #pragma HLS stream variable=decoded depth=Config::side_depth
-#pragma HLS stream variable=ntt_in depth=2
-#pragma HLS stream variable=vector depth=2
-#pragma HLS stream variable=rows depth=2
+#pragma HLS stream variable=ntt_in depth=Config::fifo_depth
+#pragma HLS stream variable=vector depth=Config::fifo_depth
+#pragma HLS stream variable=rows depth=Config::fifo_depth
 #pragma HLS stream variable=transformed_addends depth=Config::side_depth
 #pragma HLS stream variable=addends depth=(Depths<Config>::addends)
 #pragma HLS stream variable=plain_products depth=Config::side_depth
-#pragma HLS stream variable=intt_in depth=2
+#pragma HLS stream variable=intt_in depth=Config::fifo_depth
 #pragma HLS stream variable=intt_out depth=Config::side_depth
 #pragma HLS stream variable=sums depth=Config::side_depth
 #pragma HLS stream variable=encoded depth=Config::side_depth
@@ -163,8 +164,8 @@ void network(hls::stream<Word>& request, hls::stream<Word>& response) {
                                           products, plain_products, intt_in);
   hls_thread_local hls::task adder(Route::add, adder_steps, transformed_addends, plain_products,
                                    addends, intt_out, sums);
-  hls_thread_local hls::task encoder(encode<Ring, L, EncodedWidths, Config>, encoder_steps, sums,
-                                     encoded);
+  hls_thread_local hls::task encoder(encode<Ring, L, EncodedWidths, Config, Config>, encoder_steps,
+                                     sums, encoded);
 
   hls_thread_local hls::task replier(reply<Config>, reply_steps, encoded, hash_to_reply, checks,
                                      aside, to_compare, modulus_failed, encoded_to_hash, response);

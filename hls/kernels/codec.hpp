@@ -12,7 +12,7 @@ struct CodecStep {
   uint8_t d;
 };
 
-template <class Ring, int L, class Widths, class Id = void>
+template <class Ring, int L, class Widths, class Id = void, class Policy = DefaultPolicy>
 void encode(hls::stream<CodecStep>& steps, hls::stream<Beat<Ring, L>>& in, hls::stream<Word>& out) {
 #pragma HLS inline off
 #pragma HLS pipeline II=1 style=flp
@@ -33,7 +33,7 @@ void encode(hls::stream<CodecStep>& steps, hls::stream<Beat<Ring, L>>& in, hls::
   }
 
   typename Writer::Group group = 0;  // stays zero with no beat, as zero compresses to zero
-  for (int i = 0; i < L; ++i) beat.lane[i] = compress<Ring, Widths>(beat.lane[i], d);
+  for (int i = 0; i < L; ++i) beat.lane[i] = compress<Ring, Widths, Policy>(beat.lane[i], d);
   for (int choice = 0; choice < Widths::size; ++choice) {
     const int width = Widths::at(choice);
     if (choice != 0 && static_cast<int>(d) != width) continue;

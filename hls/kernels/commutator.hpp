@@ -1,27 +1,26 @@
 // The reordering between two layers of a streaming NTT.
 #pragma once
+#include "policies/memory.hpp"
 #include "types.hpp"
 
 namespace kem {
 
 // A beat in a pipeline that keeps moving when its input pauses.
-template <class Ring, int L>
+template <class T, int L>
 struct Flight {
-  Beat<Ring, L> beat;
+  Lanes<T, L> beat;
   bool valid;
 };
 
 // D words, each loaded at least SOONEST firings after it was stored.
-template <class T, int D, int SOONEST, class Id, bool IN_RAM = (D > 4)>
+template <class T, int D, int SOONEST, class Id, class Policy,
+          bool IN_RAM = (D > Policy::delay_registers)>
 struct DelayLine {
   template <class Update>
   static T exchange(bool loads, UpTo<D - 1> from, bool stores, UpTo<D - 1> to, Update update) {
 #pragma HLS inline
-    static T words[D];
-#pragma HLS aggregate variable=words compact=bit
-#pragma HLS bind_storage variable=words type=ram_s2p impl=lutram
+    auto& words = Ram<T, D, Policy::ntt_ram, DelayLine>::contents();
 #pragma HLS dependence variable=words type=inter direction=RAW dependent=true distance=SOONEST
-#pragma HLS reset variable=words off
     auto old = T::zero();
     if (loads) old = words[from];
     if (stores) words[to] = update(old);
@@ -29,9 +28,9 @@ struct DelayLine {
   }
 };
 
-// A RAM's read latency does not fit in so short a line.
-template <class T, int D, int SOONEST, class Id>
-struct DelayLine<T, D, SOONEST, Id, false> {
+// In registers. A RAM's read latency would not fit in a line of four words.
+template <class T, int D, int SOONEST, class Id, class Policy>
+struct DelayLine<T, D, SOONEST, Id, Policy, false> {
   template <class Update>
   static T exchange(bool /*loads*/, UpTo<D - 1> from, bool stores, UpTo<D - 1> to, Update update) {
 #pragma HLS inline
@@ -51,9 +50,9 @@ struct DelayLine<T, D, SOONEST, Id, false> {
 // The second half of the output, the tail, needs no input. It leaves on the next D firings
 // whether or not another block follows, so the last polynomial is never left behind.
 // While it is empty, it may change between the delays D and SHORT.
-template <class Ring, int L, int D, class Id, int SHORT = D>
+template <class T, int L, int D, class Id, class Policy, int SHORT = D>
 struct Commutator {
-  static Flight<Ring, L> pass(const Flight<Ring, L>& in, bool is_short = false) {
+  static Flight<T, L> pass(const Flight<T, L>& in, bool is_short = false) {
 #pragma HLS inline
     static UpTo<2 * D - 1> in_time = 0;
     static UpTo<2 * D - 1> out_time = 0;
@@ -65,13 +64,13 @@ struct Commutator {
     const bool tail = (out_time & delay) != 0;
     const bool emits = tail || (late && in.valid);
 
-    const Beat<Ring, L> fresh = in.beat;
-    const auto keep = [late, fresh](Beat<Ring, L> old) {
-      Beat<Ring, L> kept = fresh;
+    const Lanes<T, L> fresh = in.beat;
+    const auto keep = [late, fresh](Lanes<T, L> old) {
+      Lanes<T, L> kept = fresh;
       for (int i = 0; i < L / 2; ++i) kept.lane[i] = late ? old.lane[L / 2 + i] : fresh.lane[i];
       return kept;
     };
-    Beat<Ring, L> out = DelayLine<Beat<Ring, L>, D, SHORT, Id>::exchange(
+    Lanes<T, L> out = DelayLine<Lanes<T, L>, D, SHORT, Id, Policy>::exchange(
         emits, out_time & words, in.valid, in_time & words, keep);
     for (int i = 0; i < L / 2; ++i) {
       if (!tail) out.lane[L / 2 + i] = fresh.lane[i];
@@ -84,9 +83,9 @@ struct Commutator {
 };
 
 // The next butterflies already lie within a beat.
-template <class Ring, int L, class Id>
-struct Commutator<Ring, L, 0, Id, 0> {
-  static Flight<Ring, L> pass(const Flight<Ring, L>& in) {
+template <class T, int L, class Id, class Policy>
+struct Commutator<T, L, 0, Id, Policy, 0> {
+  static Flight<T, L> pass(const Flight<T, L>& in) {
 #pragma HLS inline
     return in;
   }

@@ -2,15 +2,32 @@
 // With d = Ring::bits there is no compression, as in the keys.
 #pragma once
 #include "modular.hpp"
+#include "policies/barrett.hpp"
 
 namespace kem {
+
+// With no multiplier: the quotient of Barrett's reduction (Xing & Li).
+template <class Ring, class Widths>
+Coeff<Ring> compress_by_division(Coeff<Ring> x, unsigned d) {
+#pragma HLS inline
+  constexpr uint64_t most = (uint64_t{Ring::q - 1} << (Ring::bits - 1)) + Ring::q / 2;
+  UpTo<most> shifted = 0;
+  for (int choice = 0; choice < Widths::size; ++choice) {
+    const int width = Widths::at(choice);
+    if (choice != 0 && static_cast<int>(d) != width) continue;
+    if (width != Ring::bits) shifted = UpTo<most>(x) << width;
+  }
+  if (d == Ring::bits) return x;
+  return barrett::Division<Ring, most>(shifted + Ring::q / 2).quotient;
+}
 
 // x times 2^d / q, rounded. That product is at least 1 / 2q from a tie, and the error of a
 // rounded 2^d / q with 2 * bits fractional bits stays below that for every x < q.
 // The bits above the low d are not cleared.
-template <class Ring, class Widths>
+template <class Ring, class Widths, class Policy = DefaultPolicy>
 Coeff<Ring> compress(Coeff<Ring> x, unsigned d) {
 #pragma HLS inline
+  if (Policy::reduction == Reduction::barrett) return compress_by_division<Ring, Widths>(x, d);
   constexpr int point = 2 * Ring::bits;
   using Scale = ap_uint<point>;
   Scale scale = 0;
@@ -21,7 +38,7 @@ Coeff<Ring> compress(Coeff<Ring> x, unsigned d) {
     scale = width == Ring::bits ? power_of_two(point) - 1
                                 : (power_of_two(point + width) + Ring::q / 2) / Ring::q;
   }
-  return (x * scale + Scale(power_of_two(point - 1))) >> point;
+  return (Product<Policy::multiplier>::of(x, scale) + Scale(power_of_two(point - 1))) >> point;
 }
 
 // y, below 2^d, times q / 2^d, rounded. With d = Ring::bits it is y mod q (Algorithm 6, line 3).

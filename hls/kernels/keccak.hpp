@@ -1,4 +1,4 @@
-// One round of Keccak-f[1600] (FIPS 202, section 3). Lane (x, y) is at index x + 5 y.
+// The rounds of Keccak-f[1600] (FIPS 202, section 3). Lane (x, y) is at index x + 5 y.
 #pragma once
 #include "types.hpp"
 
@@ -7,7 +7,6 @@ namespace keccak {
 
 constexpr int kLanes = 25;
 constexpr int kRounds = 24;
-constexpr int kNoRound = kRounds;  // an index whose constant is zero
 
 // Algorithm 2.
 struct RhoOffsets {
@@ -22,15 +21,16 @@ struct RhoOffsets {
   }
 };
 
-// Algorithms 5 and 6.
+// Algorithms 5 and 6, for every EVERY rounds from FIRST. A constant of zero follows the last.
+template <int FIRST, int EVERY>
 struct RoundConstants {
-  uint64_t of_round[kRounds + 1];
-  constexpr RoundConstants() : of_round{} {
+  uint64_t of_step[kRounds / EVERY + 1];
+  constexpr RoundConstants() : of_step{} {
     constexpr unsigned polynomial = 0x171;  // x^8 + x^6 + x^5 + x^4 + 1
     unsigned lfsr = 1;
     for (int round = 0; round < kRounds; ++round) {
       for (int j = 0; j < 7; ++j) {
-        of_round[round] |= uint64_t{lfsr & 1} << ((1 << j) - 1);
+        if (round % EVERY == FIRST) of_step[round / EVERY] |= uint64_t{lfsr & 1} << ((1 << j) - 1);
         lfsr = lfsr << 1 ^ (lfsr >> 7) * polynomial;
       }
     }
@@ -67,11 +67,13 @@ struct Round {
       held[i] = is_held_with_theta(i) ? Word(in[i] ^ theta[i % 5]) : in[i];
   }
 
-  static void end(const Word (&held)[kLanes], const Word (&theta)[5], UpTo<kRounds> index,
+  // Of round EVERY step + FIRST.
+  template <int FIRST, int EVERY>
+  static void end(const Word (&held)[kLanes], const Word (&theta)[5], UpTo<kRounds / EVERY> step,
                   Word (&out)[kLanes]) {
 #pragma HLS inline
     static constexpr RhoOffsets rho{};
-    static constexpr RoundConstants iota{};
+    static constexpr RoundConstants<FIRST, EVERY> iota{};
 
     Word moved[kLanes];  // after theta, rho and pi
     for (int i = 0; i < kLanes; ++i) {
@@ -83,7 +85,33 @@ struct Round {
         out[row + x] = moved[row + x] ^ (~moved[row + (x + 1) % 5] & moved[row + (x + 2) % 5]);
       }
     }
-    out[0] ^= Word(iota.of_round[index]);
+    out[0] ^= Word(iota.of_step[step]);
+  }
+};
+
+// A step is ROUNDS rounds between one set of registers and the next. This ends its first COUNT.
+template <class Round, int ROUNDS, int COUNT = ROUNDS>
+struct Step {
+  static_assert(kRounds % ROUNDS == 0, "a permutation must be whole steps");
+
+  static void end(const Word (&held)[kLanes], const Word (&theta)[5], UpTo<kRounds / ROUNDS> step,
+                  Word (&out)[kLanes]) {
+#pragma HLS inline
+    Word earlier[kLanes];
+    Word begun[kLanes];
+    Word next_theta[5];
+    Step<Round, ROUNDS, COUNT - 1>::end(held, theta, step, earlier);
+    Round::begin(earlier, begun, next_theta);
+    Round::template end<COUNT - 1, ROUNDS>(begun, next_theta, step, out);
+  }
+};
+
+template <class Round, int ROUNDS>
+struct Step<Round, ROUNDS, 1> {
+  static void end(const Word (&held)[kLanes], const Word (&theta)[5], UpTo<kRounds / ROUNDS> step,
+                  Word (&out)[kLanes]) {
+#pragma HLS inline
+    Round::template end<0, ROUNDS>(held, theta, step, out);
   }
 };
 

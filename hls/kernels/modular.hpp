@@ -1,12 +1,14 @@
 // Arithmetic modulo q. Every result is in [0, q), and nothing divides or branches on data.
 #pragma once
+#include "policies/plantard.hpp"
 #include "shift_add.hpp"
 #include "types.hpp"
 
 namespace kem {
 
+// It has Plantard's `multiply`, for a factor that is known in advance.
 template <class Ring>
-struct Modular {
+struct Modular : Plantard<Ring> {
   static constexpr int q = Ring::q;
   static constexpr int bits = Ring::bits;
   using Value = Coeff<Ring>;
@@ -39,29 +41,12 @@ struct Modular {
   }
 
   // x / 2^K. As q = 1 + m 2^K, the inverse of 2^K is -m.
-  template <int K>
-  static Value divide_by_power_of_two(Value x) {
+  template <int K, uint64_t MOST = q - 1>
+  static Value divide_by_power_of_two(UpTo<MOST> x) {
 #pragma HLS inline
     static_assert((q - 1) % (1 << K) == 0, "2^K must divide q - 1");
+    static_assert(MOST >> K < q, "one correction must be enough");
     return lift((x >> K) - times<((q - 1) >> K)>(ap_uint<K>(x)));
-  }
-
-  // A factor w that is known in advance is stored as the fraction w / q, rounded up.
-  static constexpr int kFactorBits = 2 * bits;
-  using Factor = ap_uint<kFactorBits>;
-  static constexpr uint32_t factor(int w) {
-    return static_cast<uint32_t>((w * power_of_two(kFactorBits) + q - 1) / q);
-  }
-
-  // a w mod q is q times the fractional part of a w / q, so no correction follows (Plantard).
-  // In units of the last bit, results lie 2^kFactorBits / q apart, and the rounding of w adds less
-  // than a. What is left of that distance lets the fraction be rounded up to fewer bits.
-  static Value multiply(Value a, Factor w) {
-#pragma HLS inline
-    constexpr int spare_bits = bits_for(power_of_two(kFactorBits) / q - q) - 1;
-    constexpr int kept_bits = kFactorBits - spare_bits;
-    const Factor fraction = a * w + Factor(power_of_two(spare_bits));
-    return times<q>(ap_uint<kept_bits>(fraction >> spare_bits)) >> kept_bits;
   }
 
   // x mod q for x <= MOST (Barrett). The quotient is exact or one too large.

@@ -9,6 +9,13 @@ constexpr int bits_for(uint64_t most) { return most < 2 ? 1 : 1 + bits_for(most 
 
 constexpr uint64_t power_of_two(int exponent) { return uint64_t{1} << exponent; }
 
+// Each of Newton's steps doubles the bits that are right, from three.
+constexpr uint64_t inverse_modulo_power_of_two(uint64_t odd, int exponent) {
+  uint64_t inverse = odd;
+  for (int step = 0; step < 5; ++step) inverse *= 2 - odd * inverse;
+  return inverse % power_of_two(exponent);
+}
+
 constexpr int gcd(int a, int b) { return b == 0 ? a : gcd(b, a % b); }
 
 // Z_Q[X] / (X^N + 1). Its NTT has LAYERS layers, and ZETA has order 2^(LAYERS + 1).

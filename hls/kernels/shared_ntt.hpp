@@ -6,7 +6,6 @@
 #pragma once
 #include "cursor.hpp"
 #include "ntt.hpp"
-#include "rom.hpp"
 
 namespace kem {
 
@@ -23,78 +22,82 @@ constexpr int zeta_to_the_minus(int exponent) {
 }
 
 // Chooses between two delays, of which one may be zero.
-template <class Ring, int FORWARD, int INVERSE, class Id>
-Flight<Ring, 2> exchange(const Flight<Ring, 2>& in, bool inverse) {
+template <int FORWARD, int INVERSE, class Id, class Policy, class T>
+Flight<T, 2> exchange(const Flight<T, 2>& in, bool inverse) {
 #pragma HLS inline
   constexpr int longer = FORWARD > INVERSE ? FORWARD : INVERSE;
   constexpr int shorter = FORWARD + INVERSE - longer;
   const bool is_short = inverse == (INVERSE < FORWARD);
   const bool bypasses = shorter == 0 && is_short;
-  const Flight<Ring, 2> out =
-      Commutator<Ring, 2, longer, Id, (shorter == 0 ? longer : shorter)>::pass(
+  const Flight<T, 2> out =
+      Commutator<T, 2, longer, Id, Policy, (shorter == 0 ? longer : shorter)>::pass(
           {in.beat, in.valid && !bypasses}, is_short);
   return bypasses ? in : out;
 }
 
 // Layers 1 to LAYER, each with the commutator that follows it.
-template <class Ring, int LAYER, class Id, bool IN_BLOCK_RAM = false>
+template <class Ring, int LAYER, class Id, class Policy, bool IN_BLOCK_RAM = false>
 struct Layers {
-  using Mod = Modular<Ring>;
+  using Earlier = Layers<Ring, LAYER - 1, Id, Policy>;
+  using Butterfly = CooleyTukey<Ring, Policy, Earlier::kMost>;
+  static constexpr uint64_t kMost = Butterfly::kMost;
   static constexpr int kTwiddles = 1 << (LAYER - 1);  // in either direction
   static constexpr int kDegree = Ring::n >> Ring::layers;
 
-  struct Twiddles {
-    uint32_t words[2 * kTwiddles];  // forward, then inverse
-    constexpr Twiddles() : words{} {
-      for (int i = 0; i < kTwiddles; ++i) {
-        words[i] = Mod::factor(Ring::zeta(kTwiddles + i));
-        words[kTwiddles + i] =
-            Mod::factor(zeta_to_the_minus<Ring>((i << Ring::layers) / kTwiddles));
-      }
+  struct Zetas {
+    static constexpr int size = 2 * kTwiddles;
+    static constexpr int runs = 2;  // forward, then inverse
+    static constexpr int at(int i) {
+      if (i < kTwiddles) return Ring::zeta(kTwiddles + i);
+      return zeta_to_the_minus<Ring>(((i - kTwiddles) << Ring::layers) / kTwiddles);
     }
   };
 
-  static Flight<Ring, 2> pass(const Flight<Ring, 2>& in, bool inverse) {
+  static Flight<UpTo<kMost>, 2> pass(const Flight<Coeff<Ring>, 2>& in, bool inverse) {
 #pragma HLS inline
+    static constexpr Twiddles<Ring, Policy, Zetas, typename Butterfly::Multiplier, IN_BLOCK_RAM>
+        table{};
     static UpTo<Ring::n / 2 - 1> time = 0;
 #pragma HLS reset variable=time
-    Flight<Ring, 2> flight = Layers<Ring, LAYER - 1, Id>::pass(in, inverse);
+    const auto earlier = Earlier::pass(in, inverse);
 
     // Forward, a twiddle belongs to a group of butterflies. Inverse, to a place in every group.
     const unsigned group = time.to_uint() / (Ring::n >> LAYER);
     const unsigned place = time.to_uint() / kDegree % kTwiddles;
-    const auto zeta = Rom<Twiddles, IN_BLOCK_RAM>::at(inverse ? kTwiddles + place : group);
-    cooley_tukey<Ring>(zeta, flight.beat.lane[0], flight.beat.lane[1]);
+    const auto zeta = table.at(inverse ? kTwiddles + place : group);
+    const Flight<UpTo<kMost>, 2> flight{
+        Butterfly::of(zeta, {earlier.beat.lane[0]}, {earlier.beat.lane[1]}), earlier.valid};
     if (flight.valid) ++time;
 
     constexpr int next_inverse = LAYER == Ring::layers ? 0 : kDegree << (LAYER - 1);
-    return exchange<Ring, (Ring::n / 2 >> LAYER), next_inverse, Layers>(flight, inverse);
+    return exchange<(Ring::n / 2 >> LAYER), next_inverse, Layers, Policy>(flight, inverse);
   }
 };
 
-template <class Ring, class Id>
-struct Layers<Ring, 0, Id, false> {
-  static Flight<Ring, 2> pass(const Flight<Ring, 2>& in, bool inverse) {
+template <class Ring, class Id, class Policy>
+struct Layers<Ring, 0, Id, Policy, false> {
+  static constexpr uint64_t kMost = Ring::q - 1;
+
+  static Flight<Coeff<Ring>, 2> pass(const Flight<Coeff<Ring>, 2>& in, bool inverse) {
 #pragma HLS inline
-    return exchange<Ring, 0, (Ring::n / 2 >> Ring::layers), Layers>(in, inverse);
+    return exchange<0, (Ring::n / 2 >> Ring::layers), Layers, Policy>(in, inverse);
   }
 };
 
 template <class Ring>
 struct Twists {
-  uint32_t of_residue[1 << Ring::layers];
-  constexpr Twists() : of_residue{} {
-    const int scale = Ring::power(1 << Ring::layers, Ring::q - 2);
-    for (int i = 0; i < 1 << Ring::layers; ++i) {
-      of_residue[i] = Modular<Ring>::factor(Ring::multiply(zeta_to_the_minus<Ring>(i), scale));
-    }
+  static constexpr int size = 1 << Ring::layers;
+  static constexpr int runs = 1;
+  static constexpr int at(int residue) {
+    return Ring::multiply(zeta_to_the_minus<Ring>(residue), Ring::power(size, Ring::q - 2));
   }
 };
 
 }  // namespace shared_detail
 
 // Orders are those of `transform`. The pipeline drains before it changes direction.
-template <class Ring, class Id = void, bool LAST_TWIDDLES_IN_BLOCK_RAM = false>
+template <class Ring, class Id = void, bool LAST_TWIDDLES_IN_BLOCK_RAM = false,
+          class Policy = DefaultPolicy>
 void shared_transform(hls::stream<TransformStep>& steps, hls::stream<Beat<Ring, 2>>& forward_in,
                       hls::stream<Beat<Ring, 2>>& forward_out,
                       hls::stream<Beat<Ring, 2>>& inverse_in,
@@ -102,7 +105,9 @@ void shared_transform(hls::stream<TransformStep>& steps, hls::stream<Beat<Ring, 
 #pragma HLS inline off
 #pragma HLS pipeline II=1 style=flp
   constexpr int beats = Ring::n / 2;
-  static constexpr shared_detail::Twists<Ring> twists{};
+  using Layers = shared_detail::Layers<Ring, Ring::layers, Id, Policy, LAST_TWIDDLES_IN_BLOCK_RAM>;
+  using Twister = Reducer<Ring, Policy, Layers::kMost>;
+  static constexpr Twiddles<Ring, Policy, shared_detail::Twists<Ring>, Twister> twists{};
   static Cursor<TransformStep, beats> cursor;
   static UpTo<beats - 1> draining = 0;
   static UpTo<beats - 1> out_time = 0;
@@ -113,7 +118,7 @@ void shared_transform(hls::stream<TransformStep>& steps, hls::stream<Beat<Ring, 
 
   const bool empty = draining == 0;
   const bool inverse = is_inverse;
-  Flight<Ring, 2> flight{Beat<Ring, 2>::zero(), false};
+  Flight<Coeff<Ring>, 2> flight{Beat<Ring, 2>::zero(), false};
   if (!cursor.busy) {
     if (empty || !steps.empty()) cursor.load(steps);
   } else if (cursor.step.inverse != inverse) {
@@ -128,18 +133,17 @@ void shared_transform(hls::stream<TransformStep>& steps, hls::stream<Beat<Ring, 
   if (flight.valid) cursor.advance();
   draining = flight.valid ? beats - 1 : empty ? 0 : draining.to_int() - 1;
 
-  flight = shared_detail::Layers<Ring, Ring::layers, Id, LAST_TWIDDLES_IN_BLOCK_RAM>::pass(flight,
-                                                                                           inverse);
-  if (!flight.valid) return;
+  const auto result = Layers::pass(flight, inverse);
+  if (!result.valid) return;
   if (inverse) {
+    auto beat = Beat<Ring, 2>::zero();
     for (int i = 0; i < 2; ++i) {
       const unsigned residue = (i * beats + out_time.to_uint()) / (Ring::n >> Ring::layers);
-      flight.beat.lane[i] =
-          Modular<Ring>::multiply(flight.beat.lane[i], twists.of_residue[residue]);
+      beat.lane[i] = Twister::multiply(result.beat.lane[i], twists.at(residue));
     }
-    inverse_out.write(flight.beat);
+    inverse_out.write(beat);
   } else {
-    forward_out.write(flight.beat);
+    forward_out.write(settled<Ring, Layers::kMost>(result.beat));
   }
   ++out_time;
 }

@@ -1,11 +1,13 @@
 // SHA3-256, SHA3-512, SHAKE128 and SHAKE256 (FIPS 202), chosen for each message.
 //
 // The next block fills an inbox and the last one leaves an outbox while the rounds run, so a block
-// takes 24 cycles and a message one more. The state has no multiplexer: its next value is always a
-// round, plus a block that is zero except when one is absorbed. A message starts from a cleared
-// state, which a round without its constant leaves zero.
+// takes 24 cycles and a message one more. With several rounds in a cycle, the ports set the pace.
+// The state has no multiplexer: its next value is always its rounds, plus a block that is zero
+// except when one is absorbed. A message starts from a cleared state, which a round without its
+// constant leaves zero.
 #pragma once
 #include "keccak.hpp"
+#include "policies/policy.hpp"
 #include "types.hpp"
 
 namespace kem {
@@ -71,8 +73,8 @@ struct Inbox {
 
 // The message in the state.
 struct Progress {
-  HashJob job;                  // its output_words counts down
-  UpTo<keccak::kRounds> round;  // kNoRound between messages
+  HashJob job;                 // its output_words counts down
+  UpTo<keccak::kRounds> step;  // past the last between messages
   bool active;
   bool absorbed;     // the whole message is in
   bool more_blocks;  // of output, after this one
@@ -125,11 +127,12 @@ struct Label {
 }  // namespace sponge_detail
 
 // No block of input may have more than INPUT_WORDS, its first byte of padding included.
-template <int INPUT_WORDS = kMaxRate, class Id = void>
+template <int INPUT_WORDS = kMaxRate, class Id = void, class Policy = DefaultPolicy>
 void sponge(hls::stream<Chunk>& in, hls::stream<Squeezed>& out) {
 #pragma HLS inline off
 #pragma HLS pipeline II=1 style=flp
   using Round = keccak::Round<INPUT_WORDS>;
+  constexpr int steps = keccak::kRounds / Policy::keccak_rounds;
   static Word state[keccak::kLanes];
   static Word theta[5];
   static Word in_block[INPUT_WORDS];      // zero beyond the words gathered
@@ -152,16 +155,16 @@ void sponge(hls::stream<Chunk>& in, hls::stream<Squeezed>& out) {
 
   // Every decision comes from registers.
   const sponge_detail::Progress now = progress;
-  const bool last_round = now.round == keccak::kRounds - 1;
-  const bool hands_over = last_round && now.absorbed && !outbox.sending;
+  const bool last_step = now.step == steps - 1;
+  const bool hands_over = last_step && now.absorbed && !outbox.sending;
   const bool vacates = !now.active || (hands_over && !now.more_blocks);
-  const bool wants_block = vacates || (!now.absorbed && now.round >= keccak::kRounds - 2);
+  const bool wants_block = vacates || (!now.absorbed && now.step >= steps - 2);
   const bool stages = wants_block && inbox.full && !now.staged;
   const bool clears = stages && vacates && !inbox.job.resume;
   const bool starts = now.staged && !now.active;
-  const bool permutes = now.active && (!last_round || hands_over || now.staged);
+  const bool permutes = now.active && (!last_step || hands_over || now.staged);
   const bool starved =
-      !outbox.sending && !label.valid && (!now.active || (last_round && !now.absorbed));
+      !outbox.sending && !label.valid && (!now.active || (last_step && !now.absorbed));
   const bool receives = !inbox.full && (starved || !in.empty());
 
   const Word picked = sponge_detail::pick_late<Id>(out_block, outbox.word);
@@ -176,7 +179,7 @@ void sponge(hls::stream<Chunk>& in, hls::stream<Squeezed>& out) {
   }
 
   Word updated[keccak::kLanes];
-  Round::end(state, theta, now.round, updated);
+  keccak::Step<Round, Policy::keccak_rounds>::end(state, theta, now.step, updated);
   for (int i = 0; i < INPUT_WORDS; ++i) {
     updated[i] ^= staged_block[i];
     staged_block[i] = stages ? in_block[i] : Word(0);
@@ -194,13 +197,13 @@ void sponge(hls::stream<Chunk>& in, hls::stream<Squeezed>& out) {
   }
 
   sponge_detail::Progress next = now;
-  next.more_blocks = now.job.output_words > rate_words(now.job.hash);  // 24 rounds before its use
+  next.more_blocks = now.job.output_words > rate_words(now.job.hash);  // a block before its use
   if (hands_over) next.job.output_words -= rate_words(now.job.hash);
   if (starts) next.job = inbox.job;
   if (now.staged) next.absorbed = inbox.ends_message;
-  if (permutes || starts) next.round = last_round || starts ? 0 : now.round.to_uint() + 1;
+  if (permutes || starts) next.step = last_step || starts ? 0 : now.step.to_uint() + 1;
   next.active = starts || !vacates;
-  if (!next.active) next.round = keccak::kNoRound;
+  if (!next.active) next.step = steps;
   next.staged = stages;
   progress = next;
 

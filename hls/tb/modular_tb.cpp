@@ -14,7 +14,7 @@ int main() {
     const int b = i / q < 4 ? edges[i / q] : tb::random_below(q);
     const int wide = std::min<int>(i / 2 * q + i % 2 * (q - 1), top::kMostReduced);
     given.push_back({i % q, b, wide});
-    operands.write({i % q, b, kem::Modular<top::Ring>::factor(b), wide});
+    operands.write({i % q, b, top::Multiplier::factor(b), wide});
   }
   kemflow_modular(operands, residues);
 

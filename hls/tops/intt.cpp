@@ -10,5 +10,5 @@ void kemflow_intt(top::Beats& transformed, top::Beats& plain) {
 #pragma HLS stream variable=relayed depth=2
   hls_thread_local hls::task relay(top::relay<kem::Beat<top::Ring, top::kLanes>>, transformed,
                                    relayed);
-  kem::inverse_ntt<top::Ring, top::kLanes>(relayed, plain);
+  kem::inverse_ntt<top::Ring, top::kLanes, void, kem::Config>(relayed, plain);
 }

@@ -8,6 +8,7 @@ void kemflow_mac(hls::stream<kem::MacStep>& steps, top::Beats& vector, top::Beat
 #pragma HLS interface mode=axis port=products
 #pragma HLS interface mode=ap_ctrl_none port=return
 #pragma HLS dataflow
-  hls_thread_local hls::task mac(kem::multiply_accumulate<top::Ring, top::kLanes, kem::kMaxK>,
-                                 steps, vector, row, products);
+  hls_thread_local hls::task mac(
+      kem::multiply_accumulate<top::Ring, top::kLanes, kem::kMaxK, void, false, kem::Config>, steps,
+      vector, row, products);
 }

@@ -7,9 +7,10 @@ void compute(hls::stream<top::Operands>& in, hls::stream<top::Residues>& out) {
 #pragma HLS pipeline II=1 style=flp
   using Mod = kem::Modular<top::Ring>;
   const top::Operands x = in.read();
-  out.write({Mod::add(x.a, x.b), Mod::subtract(x.a, x.b), Mod::multiply(x.a, x.b_as_factor),
+  out.write({Mod::add(x.a, x.b), Mod::subtract(x.a, x.b),
+             top::Multiplier::multiply(x.a, x.b_as_factor),
              Mod::divide_by_power_of_two<top::Ring::layers>(x.a),
-             Mod::reduce<top::kMostReduced>(x.wide)});
+             kem::Reducer<top::Ring, kem::Config, top::kMostReduced>::reduce(x.wide)});
 }
 
 }  // namespace

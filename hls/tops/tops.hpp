@@ -2,6 +2,7 @@
 #pragma once
 #include "../config.hpp"
 #include "../kernels/codec.hpp"
+#include "../kernels/inplace_ntt.hpp"
 #include "../kernels/mac.hpp"
 #include "../kernels/sample_cbd.hpp"
 #include "../kernels/sample_ntt.hpp"
@@ -21,10 +22,12 @@ using Pairs = hls::stream<kem::Beat<Ring, 2>>;
 // The largest sum that the multiply-accumulate kernel reduces.
 constexpr uint64_t kMostReduced = kem::largest_base_case_sum<Ring>();
 
+using Multiplier = kem::Reducer<Ring, kem::Config>;
+
 struct Operands {
   kem::Coeff<Ring> a;
   kem::Coeff<Ring> b;
-  kem::Modular<Ring>::Factor b_as_factor;
+  Multiplier::Factor b_as_factor;
   kem::UpTo<kMostReduced> wide;
 };
 
@@ -51,6 +54,9 @@ void kemflow_ntt(top::Beats& plain, top::Beats& transformed);
 void kemflow_intt(top::Beats& transformed, top::Beats& plain);
 void kemflow_shared_ntt(hls::stream<kem::TransformStep>& steps, top::Pairs& forward_in,
                         top::Pairs& forward_out, top::Pairs& inverse_in, top::Pairs& inverse_out);
+// For each word on `inverse`, a polynomial goes from `source` to `result`. A beat has the even
+// coefficient in bits 0 to 11, and the odd one in bits 16 to 27.
+void kemflow_inplace_ntt(hls::stream<bool>& inverse, top::Pairs& source, top::Pairs& result);
 void kemflow_mac(hls::stream<kem::MacStep>& steps, top::Beats& vector, top::Beats& row,
                  top::Beats& products);
 void kemflow_sponge(hls::stream<kem::Chunk>& message, hls::stream<kem::Squeezed>& digest);

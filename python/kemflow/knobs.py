@@ -52,6 +52,9 @@ def _choice(name: str, meaning: str, choices: tuple[Value, ...], kernels: str = 
 
 
 _WHOLE_CORES = ("core", "kemflow")
+_PIPELINES = "ntt intt shared_ntt"
+_TRANSFORMS = f"{_PIPELINES} inplace_ntt"
+_MULTIPLYING = f"{_TRANSFORMS} modular mac encode"
 KNOBS = {
     knob.name: knob
     for knob in (
@@ -73,6 +76,69 @@ KNOBS = {
         _choice(
             "frugal", "1 gives up cycles for LUTs: shallow FIFOs, and ROMs in block RAM", (0, 1)
         ),
+        _choice(
+            "ntt",
+            "a pipeline of all layers, or a few butterflies on a RAM",
+            ("pipeline", "inplace"),
+        ),
+        _choice(
+            "butterflies",
+            "those of an in-place NTT, in each merged layer",
+            (2, 4, 8),
+            "inplace_ntt",
+        ),
+        _choice(
+            "merged_layers",
+            "layers that an in-place NTT does in one pass",
+            (1, 2, 3),
+            "inplace_ntt",
+        ),
+        _choice(
+            "reduction",
+            "how products are reduced modulo q",
+            ("mixed", "barrett", "montgomery", "plantard", "table"),
+            _MULTIPLYING,
+        ),
+        _choice("ntt_sums", "when a butterfly's sums are reduced", ("eager", "lazy"), _TRANSFORMS),
+        _choice("mac_sums", "when point-wise products are reduced", ("eager", "lazy"), "mac"),
+        _choice(
+            "pointwise",
+            "how pairs of coefficients are multiplied",
+            ("toeplitz", "schoolbook", "karatsuba", "asymmetric"),
+            "mac",
+        ),
+        _choice(
+            "twiddles",
+            "where the powers of the root of unity come from",
+            ("rom", "computed"),
+            f"{_TRANSFORMS} mac",
+        ),
+        _choice("keccak_rounds", "Keccak rounds in each cycle", (1, 2, 3), "sponge"),
+        _choice("multiplier", "what multipliers are bound to", ("dsp", "fabric"), _MULTIPLYING),
+        _choice(
+            "ntt_ram",
+            "what an NTT's delay lines or banks are bound to",
+            ("lutram", "bram"),
+            _TRANSFORMS,
+        ),
+        _choice(
+            "vector_ram", "what the multiplier's vector is bound to", ("lutram", "bram"), "mac"
+        ),
+        _choice("vector_banks", "the cyclic partitions of that vector", (1, 2, 4), "mac"),
+        _choice(
+            "delay_registers",
+            "the longest delay line that is partitioned into registers",
+            (4, 8, 16),
+            _PIPELINES,
+        ),
+        _choice(
+            "fifo_depth", "words in each FIFO that joins two workers directly", (1, 2, 4, 8, 16, 32)
+        ),
+        _choice(
+            "matrix_depth",
+            "beats of the matrix that may wait for the multiplier",
+            (2, 8, 16, 32, 64, 128),
+        ),
         Knob(
             "period_ns", "the logic delay that the open flow schedules for", float, limits=(2, 100)
         ),
@@ -84,7 +150,7 @@ KNOBS = {
         ),
     )
 }
-# hls/config.hpp has the same defaults.
+# hls/knobs.hpp has the same defaults.
 _BALANCED: dict[str, Value] = {
     "lanes": 4,
     "sponges": 1,
@@ -92,6 +158,22 @@ _BALANCED: dict[str, Value] = {
     "candidates": 6,
     "mac_ratio": 1,
     "frugal": 0,
+    "ntt": "pipeline",
+    "butterflies": 2,
+    "merged_layers": 1,
+    "reduction": "mixed",
+    "ntt_sums": "eager",
+    "mac_sums": "lazy",
+    "pointwise": "toeplitz",
+    "twiddles": "rom",
+    "keccak_rounds": 1,
+    "multiplier": "dsp",
+    "ntt_ram": "lutram",
+    "vector_ram": "bram",
+    "vector_banks": 1,
+    "delay_registers": 4,
+    "fifo_depth": 2,
+    "matrix_depth": 32,
     "period_ns": 3.7,
     "jitter": 0,
 }
@@ -143,15 +225,42 @@ def configure(
         if overrides:
             raise UsageError(f"{HAND_RTL} is hand-written Verilog, so it has no knobs")
         return Config(preset, {})
-    knobs = dict(PRESETS[preset])
+    chosen: dict[str, Value] = {}
     for name, given in (overrides or {}).items():
         require_known("knob", name, KNOBS)
-        knobs[name] = KNOBS[name].parse(given)
-    if knobs["transforms"] == 1 and knobs["lanes"] != 2:
-        raise UsageError(
-            "transforms=1 needs lanes=2: more would need delay lines too short for RAM"
-        )
+        chosen[name] = KNOBS[name].parse(given)
+    if chosen.keys() & {"butterflies", "merged_layers"}:
+        chosen.setdefault("ntt", "inplace")  # no other has them
+    knobs = PRESETS[preset] | chosen
+    if reason := _conflict(knobs):
+        raise UsageError(reason)
     return Config(preset, knobs)
+
+
+def _conflict(knobs: Mapping[str, Value]) -> str | None:
+    """Why these values cannot be built together."""
+    lanes, butterflies, merged = (int(knobs[n]) for n in ("lanes", "butterflies", "merged_layers"))
+    if knobs["ntt"] == "pipeline":
+        if knobs["transforms"] == 1 and lanes != 2:
+            return (
+                "transforms=1 needs lanes=2 or ntt=inplace: a wider shared pipeline would need "
+                "delay lines too short for RAM"
+            )
+        if (butterflies, merged) != (2, 1):
+            return "butterflies and merged_layers need ntt=inplace: a pipeline has every layer"
+    elif butterflies < 2**merged:
+        return (
+            f"merged_layers={merged} needs butterflies={2**merged} or more: that many layers mix "
+            f"{2**merged} words, and each butterfly brings one bank"
+        )
+    elif lanes > 2 * butterflies:
+        return (
+            f"ntt=inplace with lanes={lanes} needs butterflies={lanes // 2} or more: a beat is "
+            "stored in one cycle, two coefficients in each butterfly's bank"
+        )
+    elif knobs["delay_registers"] != _BALANCED["delay_registers"]:
+        return "delay_registers needs ntt=pipeline: an in-place NTT has no delay lines"
+    return None
 
 
 def affecting(kernel: str) -> list[str]:

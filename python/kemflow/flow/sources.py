@@ -15,6 +15,7 @@ KERNELS = (
     "ntt",
     "intt",
     "shared_ntt",
+    "inplace_ntt",
     "mac",
     "sponge",
     "sample_ntt",

@@ -1,0 +1,91 @@
+// The butterflies of FIPS 203 Algorithms 9 and 10, on values up to MOST. Their results are at most
+// kMost, which with eager sums is q - 1.
+#pragma once
+#include "policies/sums.hpp"
+
+namespace kem {
+
+// What the transforms do with a sum that has grown: it is too short for any but Barrett's
+// reduction.
+template <class Ring, uint64_t MOST>
+Coeff<Ring> settled(UpTo<MOST> x) {
+#pragma HLS inline
+  return reduced<Ring, DefaultPolicy>(Bounded<MOST>{x});
+}
+
+template <class Ring, uint64_t MOST, int L>
+Beat<Ring, L> settled(const Lanes<UpTo<MOST>, L>& grown) {
+#pragma HLS inline
+  auto beat = Beat<Ring, L>::zero();
+  for (int i = 0; i < L; ++i) beat.lane[i] = settled<Ring, MOST>(grown.lane[i]);
+  return beat;
+}
+
+// x + zeta y and x - zeta y. Lazy sums grow by q.
+template <class Ring, class Policy, uint64_t MOST>
+struct CooleyTukey {
+  using Sum = Adders<Ring, Policy, Policy::ntt_sums>;
+  using Multiplier = Reducer<Ring, Policy, MOST>;
+  static constexpr uint64_t kMost =
+      decltype(Sum::subtract(Bounded<MOST>{}, Residue<Ring>{}))::kMost;
+
+  static Lanes<UpTo<kMost>, 2> of(typename Multiplier::Factor zeta, Bounded<MOST> x,
+                                  Bounded<MOST> y) {
+#pragma HLS inline
+    const Residue<Ring> t{Multiplier::multiply(y.value, zeta)};
+    const UpTo<kMost> difference = Sum::subtract(x, t).value;
+    return {{Sum::add(x, t).template within<kMost>(), difference}};
+  }
+};
+
+// x + y and zeta (y - x). Lazy sums double, so they are reduced on passing 8 q.
+// The LAST layer also divides the sum by 2^layers (Algorithm 10, line 14).
+template <class Ring, class Policy, uint64_t MOST, bool LAST>
+struct GentlemanSande {
+  using Sum = Adders<Ring, Policy, Policy::ntt_sums>;
+  using In = Bounded<MOST>;
+  using Multiplier = Reducer<Ring, Policy, decltype(Sum::subtract(In{}, In{}))::kMost>;
+  static constexpr uint64_t kMostSum = decltype(Sum::add(In{}, In{}))::kMost;
+  static constexpr uint64_t kMost = LAST || kMostSum > 8 * Ring::q ? Ring::q - 1 : kMostSum;
+
+  static Lanes<UpTo<kMost>, 2> of(typename Multiplier::Factor zeta, In x, In y) {
+#pragma HLS inline
+    UpTo<kMostSum> sum = Sum::add(x, y).value;
+    const Coeff<Ring> product = Multiplier::multiply(Sum::subtract(y, x).value, zeta);
+    if (LAST) {
+      sum = Modular<Ring>::template divide_by_power_of_two<Ring::layers, kMostSum>(sum);
+    } else if (kMost < kMostSum) {
+      sum = settled<Ring, kMostSum>(sum);
+    }
+    return {{sum, product}};
+  }
+};
+
+// Either of them on one multiplier (Xing & Li). The inverse halves both results, so its layers
+// together divide by 2^layers. It serves every layer, so its values are as wide as the last one's.
+template <class Ring, class Policy>
+struct UnifiedButterfly {
+  using Sum = Adders<Ring, Policy, Policy::ntt_sums>;
+  static constexpr uint64_t kGrowth = Policy::ntt_sums == Sums::lazy ? Ring::q : 0;  // in a layer
+  static constexpr uint64_t kMostIn = Ring::q - 1 + (Ring::layers - 1) * kGrowth;
+  static constexpr uint64_t kMost = kMostIn + kGrowth;
+  using In = Bounded<kMostIn>;
+  using Difference = decltype(Sum::subtract(In{}, In{}));
+  using Multiplier = Reducer<Ring, Policy, Difference::kMost>;
+
+  static Lanes<UpTo<kMost>, 2> of(bool inverse, typename Multiplier::Factor zeta, In x, In y) {
+#pragma HLS inline
+    const In zero{0};
+    const Difference operand = Sum::subtract(y, inverse ? In(x) : In(zero));
+    const Residue<Ring> t{Multiplier::multiply(operand.value, zeta)};
+    // One register carries either past the multiplier.
+    const Bounded<kMost> kept{inverse ? halved<Ring>(Sum::add(x, y)).template within<kMost>()
+                                      : x.template within<kMost>()};
+    if (inverse) return {{kept.value, halved<Ring>(t).value}};
+    const In same{kept.value};
+    return {{Sum::add(same, t).template within<kMost>(),
+             Sum::subtract(same, t).template within<kMost>()}};
+  }
+};
+
+}  // namespace kem
