@@ -61,8 +61,9 @@ struct GentlemanSande {
   }
 };
 
-// Either of them on one multiplier (Xing & Li). The inverse halves both results, so its layers
-// together divide by 2^layers. It serves every layer, so its values are as wide as the last one's.
+// Either of them on one multiplier (Xing & Li). The inverse gives (x + y) / 2 and (x - y) zeta, for
+// a zeta that is inverted and halved, so its layers together divide by 2^layers. It serves every
+// layer, so its values are as wide as the last one's.
 template <class Ring, class Policy>
 struct UnifiedButterfly {
   using Sum = Adders<Ring, Policy, Policy::ntt_sums>;
@@ -70,21 +71,25 @@ struct UnifiedButterfly {
   static constexpr uint64_t kMostIn = Ring::q - 1 + (Ring::layers - 1) * kGrowth;
   static constexpr uint64_t kMost = kMostIn + kGrowth;
   using In = Bounded<kMostIn>;
-  using Difference = decltype(Sum::subtract(In{}, In{}));
-  using Multiplier = Reducer<Ring, Policy, Difference::kMost>;
+  using Multiplier = Reducer<Ring, Policy, decltype(Sum::subtract(In{}, In{}))::kMost>;
+  static_assert(decltype(Sum::subtract(In{}, Residue<Ring>{}))::kMost <= kMost &&
+                    decltype(halved<Ring>(Sum::add(In{}, In{})))::kMost <= kMost,
+                "a layer grows by more than kGrowth");
 
+  // Only the adders' operands depend on the direction, and those choices fit the adders' LUTs.
   static Lanes<UpTo<kMost>, 2> of(bool inverse, typename Multiplier::Factor zeta, In x, In y) {
 #pragma HLS inline
-    const In zero{0};
-    const Difference operand = Sum::subtract(y, inverse ? In(x) : In(zero));
-    const Residue<Ring> t{Multiplier::multiply(operand.value, zeta)};
-    // One register carries either past the multiplier.
-    const Bounded<kMost> kept{inverse ? halved<Ring>(Sum::add(x, y)).template within<kMost>()
-                                      : x.template within<kMost>()};
-    if (inverse) return {{kept.value, halved<Ring>(t).value}};
-    const In same{kept.value};
-    return {{Sum::add(same, t).template within<kMost>(),
-             Sum::subtract(same, t).template within<kMost>()}};
+    const Residue<Ring> t{Multiplier::multiply(Sum::subtract(y, only_if(inverse, x)).value, zeta)};
+    const auto mean = halved<Ring>(Sum::add(x, inverse ? In{y} : In{x}));
+    return {{Sum::add(mean, only_if(!inverse, t)).value,
+             Sum::subtract(only_if(!inverse, mean), t).value}};
+  }
+
+ private:
+  template <class Value>
+  static Value only_if(bool condition, Value x) {
+#pragma HLS inline
+    return condition ? x : Value{0};
   }
 };
 

@@ -5,8 +5,8 @@
 //   64 x 24 bits, chosen by the parity of i's bits. Each has a read port and a write port.
 // - In each cycle two words are read, pass two butterflies with one twiddle, and go back to where
 //   they came from. A butterfly has one 12 x 12 multiplier and a shift-and-add Barrett reduction.
-//   The inverse halves both results in each layer.
-// - One ROM of 128 x 12 bits has FIPS 203's zetas, which the inverse reads backwards.
+//   The inverse halves both results in each layer: the sum by an adder, the product by its twiddle.
+// - One ROM of 256 x 12 bits has FIPS 203's zetas, and then half the inverse of each.
 // - A transform takes 1 cycle for its direction, 128 to load, 7 x 64 = 448 for the layers, and 128
 //   to unload, all in natural order. A word is read at least 32 cycles after it was written, so no
 //   layer waits for the pipeline. One transform does not overlap the next.
@@ -58,7 +58,8 @@ class InPlace {
   bool advance() {
 #pragma HLS inline
     const bool ends = unloads() && time_ == Walk::firings(0) - 1;
-    const bool turns = ends || time_ == firings() + kPause - 1;
+    const bool turns = ends || (Walk::transfers(pass_) ? time_ == Walk::firings(0) + kPause - 1
+                                                       : time_ == Walk::firings(1) + kPause - 1);
     time_ = turns ? 0 : time_.to_uint() + 1;
     if (turns) pass_ = ends ? 0 : pass_.to_uint() + 1;
     return !ends;
@@ -85,7 +86,7 @@ class InPlace {
     }
     for (int i = 0; i < kBanks; ++i) cells[i] = fetched[Walk::bank(index[i])];
     auto unloaded = Lanes<UpTo<Butterfly::kMost>, L>::zero();
-    for (int i = 0; i < L; ++i) unloaded.lane[i] = cells[i / kDegree].lane[i % kDegree];
+    for (int i = 0; i < L; ++i) unloaded.lane[i] = cells[i / kDegree].lane[i % kDegree].to_uint();
 
     for (int k = 0; k < kMerged; ++k) layer(inverse, k, index, cells);
     for (int i = 0; i < L; ++i) {
@@ -100,18 +101,17 @@ class InPlace {
 
  private:
   struct Zetas {
-    static constexpr int size = Walk::kWords;
-    static constexpr int runs = 1;
-    static constexpr int at(int i) { return Ring::zeta(i); }
+    static constexpr int size = 2 * Walk::kWords;
+    static constexpr int runs = 2;  // forward, then inverse
+    static constexpr int at(int i) {
+      const int zeta = Ring::zeta(i % Walk::kWords);
+      return i < Walk::kWords ? zeta : Ring::power(2 * zeta, Ring::q - 2);
+    }
   };
 
-  int firings() const {
-#pragma HLS inline
-    return Walk::firings(pass_);
-  }
   bool pauses() const {
 #pragma HLS inline
-    return kPause != 0 && time_ >= firings();
+    return kPause != 0 && time_ >= Walk::firings(pass_);
   }
   bool uses(unsigned place) const {
 #pragma HLS inline
@@ -144,8 +144,8 @@ class InPlace {
     const bool idles = k > (Ring::layers - 1) % kMerged && pass_ == Walk::kUnload - 1;
     for (int i = 0; i < kBanks; ++i) {
       if ((i >> k & 1) != 0) continue;
-      const unsigned group = inverse ? Index(~index[i]) : Index(index[i]);
-      const auto zeta = zetas.at((Walk::kWords + group) / 2 >> looked_up(inverse, k));
+      const Index group = (Walk::kWords + index[i].to_uint()) / 2 >> looked_up(inverse, k);
+      const auto zeta = zetas.at((inverse ? Walk::kWords : 0) + group.to_uint());
       for (int lane = 0; lane < kDegree; ++lane) {
         auto& x = cells[i].lane[lane];
         auto& y = cells[i + (1 << k)].lane[lane];
