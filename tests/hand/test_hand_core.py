@@ -8,8 +8,8 @@ import pytest
 
 import jobs
 import kemflow
-from kemflow import bench, kat, peers
-from kemflow.flow import hand, synthesis, tools
+from kemflow import bench, kat, knobs, peers
+from kemflow.flow import hand, regression, sources, synthesis, tools
 from support import ML_KEM, ROUND_3, SCHEMES, require, require_programs, run
 
 HERE = Path(__file__).parent
@@ -72,3 +72,9 @@ def test_verilog_2005_from_an_unknown_state_and_the_cycles_of_a_pass(tmp_path, r
     # A row's two products leave their last four turns to the inverse: 2 x 256 + 448 in all.
     assert printed["product"] == ["255"] + ["254"] * 7  # the first waits a cycle for its key
     assert printed["inverse"] == ["452"] * 4
+
+
+@pytest.mark.parametrize("kernel", ["sponge", "inplace_ntt"])
+def test_a_twin_passes_the_bench_of_its_kernel_under_stalls(flow, kernel):
+    verdict = regression.cosim(sources.top(kernel), knobs.configure(), 40, hand.kernel(kernel))
+    assert verdict.passed, verdict.output
