@@ -1,6 +1,7 @@
 """Runs known answers on a device."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass, field
 from itertools import chain, groupby, islice
 from pathlib import Path
@@ -12,7 +13,7 @@ from .vectors import drbg, files, published
 from .vectors.case import STEPS, Case
 
 _BATCH = 64  # cases in memory at once
-_MOST_FAILURES = 100  # kept for each suite; the rest are only counted
+MOST_FAILURES = 100  # kept for each suite; the rest are only counted
 
 
 @dataclass(frozen=True)
@@ -34,11 +35,21 @@ class Suite:
     def note(self, record: str, problems: Sequence[str]) -> None:
         self.passed += not problems
         self.failed += bool(problems)
-        if problems and len(self.failures) < _MOST_FAILURES:
+        if problems and len(self.failures) < MOST_FAILURES:
             self.failures.append(Failure(record, "; ".join(problems)))
 
 
-def run_published(device: Device, scheme: str, every_record: bool = False) -> Suite:
+# Told of each case as it ends: its suite, its record, and what is wrong with it, if anything.
+Listener = Callable[[Suite, str, Sequence[str]], None]
+
+
+def _nobody(suite: Suite, record: str, problems: Sequence[str]) -> None:
+    pass
+
+
+def run_published(
+    device: Device, scheme: str, every_record: bool = False, listener: Listener = _nobody
+) -> Suite:
     """Regenerates the first NIST record, or all 100, and compares the digest."""
     kem = device.kem(scheme)
     seeds = drbg.record_seeds(published.ALL_RECORDS if every_record else 1)
@@ -60,22 +71,36 @@ def run_published(device: Device, scheme: str, every_record: bool = False) -> Su
     # One digest covers the records, so they pass or fail together.
     suite.note(f"count 0 to {len(seeds) - 1}" if every_record else "count 0", problems)
     suite.passed, suite.failed = suite.passed * len(seeds), suite.failed * len(seeds)
+    for count in range(len(seeds)):
+        listener(suite, f"count {count}", problems)
     return suite
 
 
-def run_file(device: Device, path: Path, scheme: str | None = None) -> list[Suite]:
+def require_cases(path: Path, scheme: str | None = None) -> None:
+    """Reads a file to its end with no device, so that its damage shows before a long run."""
+    with _naming(path):
+        named = {case.scheme for case in files.read(path)}
+        if not named or (scheme and named.isdisjoint({scheme, None})):
+            raise _no_case(scheme)
+
+
+def run_file(
+    device: Device, path: Path, scheme: str | None = None, listener: Listener = _nobody
+) -> list[Suite]:
     """`scheme` selects among the cases that name theirs, and is that of the cases that do not."""
-    try:
-        suites = run_cases(device, str(path), files.read(path), scheme)
+    with _naming(path):
+        suites = run_cases(device, str(path), files.read(path), scheme, listener)
         if not suites:
-            raise UsageError(f"it has no test case{f' for {scheme}' if scheme else ''}")
-    except UsageError as error:
-        raise UsageError(f"{path}: {error}") from None
+            raise _no_case(scheme)
     return suites
 
 
 def run_cases(
-    device: Device, source: str, cases: Iterable[Case], scheme: str | None = None
+    device: Device,
+    source: str,
+    cases: Iterable[Case],
+    scheme: str | None = None,
+    listener: Listener = _nobody,
 ) -> list[Suite]:
     chosen = scheme and find_scheme(scheme).name
     suites: dict[str, Suite] = {}
@@ -85,13 +110,30 @@ def run_cases(
         first = next(group)
         name = named or chosen or _detect(device, first)
         if name is None:
-            failure = Failure(first.label, "the first record fits no scheme of this core")
-            return [*suites.values(), Suite(source, None, failed=1, failures=[failure])]
+            stranger, problems = Suite(source, None), _why_nothing_fits(device, first)
+            stranger.note(first.label, problems)
+            listener(stranger, first.label, problems)
+            return [*suites.values(), stranger]
         suite = suites.setdefault(name, Suite(source, name))
         for batch in _batches(chain([first], group)):
             for case, (_, problems) in zip(batch, _check(device.kem(name), batch), strict=True):
+                if problems and not suite.failed and _is_of_the_draft(device, name, case):
+                    problems.append("its keys are those of the 2023 draft, not of FIPS 203")
                 suite.note(case.label, problems)
+                listener(suite, case.label, problems)
     return list(suites.values())
+
+
+@contextmanager
+def _naming(path: Path) -> Iterator[None]:
+    try:
+        yield
+    except UsageError as error:
+        raise UsageError(f"{path}: {error}") from None
+
+
+def _no_case(scheme: str | None) -> UsageError:
+    return UsageError(f"it has no test case{f' for {scheme}' if scheme else ''}")
 
 
 def _batches(cases: Iterator[Case]) -> Iterator[list[Case]]:
@@ -101,11 +143,36 @@ def _batches(cases: Iterator[Case]) -> Iterator[list[Case]]:
 
 def _detect(device: Device, case: Case) -> str | None:
     """The scheme that matches most of the case. Neither sizes nor an .rsp's heading settle it."""
-    fitting = [name for name in device.schemes if not case.misfit(SCHEMES[name])]
+    fitting = _fitting(device, case)
+    if not fitting:
+        case.require_whole(SCHEMES.values())
     if case.key_is_valid is not None:
         return next((name for name in fitting if name.startswith("ML-KEM")), None)
     matches = {name: _check(device.kem(name), [case])[0][0] for name in fitting}
     return max((name for name in fitting if matches[name]), key=matches.__getitem__, default=None)
+
+
+def _fitting(device: Device, case: Case) -> list[str]:
+    return [name for name in device.schemes if not case.misfit(SCHEMES[name])]
+
+
+def _why_nothing_fits(device: Device, case: Case) -> list[str]:
+    problems = ["the first record fits no scheme of this core"]
+    for name in _fitting(device, case):
+        problems.append(f"as {name}, {_check(device.kem(name), [case])[0][1][0]}")
+    return problems
+
+
+def _is_of_the_draft(device: Device, scheme: str, case: Case) -> bool:
+    """The draft made its keys as round 3 does, and its ciphertexts as the standard does."""
+    round_3, known = scheme.replace("ML-KEM-", "Kyber"), case.values(scheme)
+    if round_3 == scheme or round_3 not in device.schemes:
+        return False
+    if not known.keys() >= {"d", "z", "ek", "m", "k", "c"}:
+        return False
+    if device.kem(round_3).keygen(d=known["d"], z=known["z"])[0] != known["ek"]:
+        return False
+    return device.kem(scheme).encaps(known["ek"], m=known["m"]) == (known["k"], known["c"])
 
 
 def _check(kem: Kem, cases: Sequence[Case]) -> list[tuple[int, list[str]]]:

@@ -1,15 +1,18 @@
 """run known-answer tests"""
 
 from argparse import ArgumentParser, Namespace
+from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import asdict
 from pathlib import Path
 
 from .. import kat
 from ..device import Device
-from ..errors import UsageError
+from ..errors import KemflowError, UsageError
 from ..flow import amd_headers
 from ..schemes import find_scheme
 from ..vectors import files
+from ..vectors.junit import JUnitFile
 from . import flows
 from .common import CHECK_FAILED, DONE, Report, add_device, config_of, table
 
@@ -26,6 +29,7 @@ def add_arguments(parser: ArgumentParser) -> None:
     parser.add_argument(
         "--all", action="store_true", help="with no FILE: all 100 NIST records, not only the first"
     )
+    parser.add_argument("--junit", type=Path, metavar="XML", help="also write a JUnit XML report")
     parser.add_argument(
         "--hls-include",
         type=Path,
@@ -37,6 +41,22 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(options: Namespace) -> Report:
+    if options.junit is None:
+        return _run(options, None)
+    junit = JUnitFile(options.junit)
+    try:
+        report = _run(options, junit)
+    except (KemflowError, KeyboardInterrupt) as error:
+        # Otherwise CI would find the report of an earlier run, which may have passed.
+        junit.note_error(str(error) or "interrupted")
+        with suppress(UsageError):
+            junit.write()
+        raise
+    junit.write()
+    return report
+
+
+def _run(options: Namespace, junit: JUnitFile | None) -> Report:
     scheme = None if options.scheme is None else find_scheme(options.scheme).name
     paths = files.find(options.files)
     if paths and options.all:
@@ -44,23 +64,36 @@ def run(options: Namespace) -> Report:
     for path in paths:
         if not path.exists():
             raise UsageError(f"{path}: no such file")
+        kat.require_cases(path, scheme)
+
+    def note(suite: kat.Suite, record: str, problems: Sequence[str]) -> None:
+        if junit:
+            junit.note(_place(suite), record, "; ".join(problems))
+
     with _device_of(options) as device:
+        if junit:
+            junit.properties = {"backend": device.backend, "design": device.design}
         if paths:
-            suites = [suite for path in paths for suite in kat.run_file(device, path, scheme)]
+            suites = [suite for path in paths for suite in kat.run_file(device, path, scheme, note)]
         else:
             schemes = [scheme] if scheme else device.schemes
-            suites = [kat.run_published(device, name, options.all) for name in schemes]
+            suites = [kat.run_published(device, name, options.all, note) for name in schemes]
 
     passed, failed = sum(s.passed for s in suites), sum(s.failed for s in suites)
     rows = [(s.source, s.scheme, s.passed, s.failed) for s in suites]
     lines = [table(("source", "scheme", "passed", "failed"), rows, names=2), ""]
     for suite in suites:
-        place = f"{suite.source} ({suite.scheme})" if suite.scheme else suite.source
-        lines += [f"FAIL {place}, {f.record}: {f.problem}" for f in suite.failures]
+        lines += [f"FAIL {_place(suite)}, {f.record}: {f.problem}" for f in suite.failures]
+        if len(suite.failures) == kat.MOST_FAILURES < suite.failed:
+            lines.append(f"FAIL {_place(suite)}: and {suite.failed - kat.MOST_FAILURES:,} more")
     lines.append(f"{passed} passed, {failed} failed on {device.backend} ({device.design})")
     data = {"backend": device.backend, "design": device.design, "passed": passed, "failed": failed}
     data["suites"] = [asdict(suite) for suite in suites]
     return Report("\n".join(lines), data, CHECK_FAILED if failed else DONE)
+
+
+def _place(suite: kat.Suite) -> str:
+    return f"{suite.source} ({suite.scheme})" if suite.scheme else suite.source
 
 
 def _device_of(options: Namespace) -> Device:

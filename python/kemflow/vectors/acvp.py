@@ -14,6 +14,7 @@ _FIELDS = {
     "encapsulationKeyCheck": ("ek",),
     "decapsulationKeyCheck": ("dk",),
 }
+_USED = {"tcId", "function", "mode", "parameterSet", "testPassed"}.union(*_FIELDS.values())
 Json = dict[str, Any]
 
 
@@ -25,7 +26,7 @@ def read(*documents: object) -> Iterator[Case]:
         for test in _tests(document):
             number = test.get("tcId")
             if not isinstance(number, int) or number in seen:
-                raise UsageError("every test needs a tcId of its own")
+                raise UsageError("every test needs a tcId of its own, as a JSON integer")
             seen.add(number)
             tests[number] = tests.get(number, {}) | test
     for number, test in tests.items():
@@ -43,7 +44,7 @@ def _tests(document: object) -> Iterator[Json]:
             raise UsageError("this ACVP vector set is not for ML-KEM")
         for group in _objects(vector_set, "testGroups"):
             for test in _objects(group, "tests"):
-                yield vector_set | group | test
+                yield {k: o[k] for o in (vector_set, group, test) for k in _USED if k in o}
 
 
 def _objects(parent: Json, name: str) -> list[Json]:
@@ -64,9 +65,13 @@ def _case(label: str, test: Json) -> Case:
         raise UsageError(f"{label}: the test lacks {', '.join(missing)}; {hint}")
     if checks_key and not isinstance(test["testPassed"], bool):
         raise UsageError(f"{label}: testPassed must be true or false")
+    try:
+        scheme = find_scheme(test["parameterSet"]).name
+    except UsageError as error:
+        raise UsageError(f"{label}: {error}") from None
     return Case(
         label,
         {name: from_hex(test[name], label, name) for name in _FIELDS[function]},
-        find_scheme(test["parameterSet"]).name,
+        scheme,
         test["testPassed"] if checks_key else None,
     )

@@ -1,5 +1,6 @@
 """A test case, whichever file it came from."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 
 from ..errors import UsageError
@@ -41,12 +42,22 @@ class Case:
 
     def misfit(self, scheme: Scheme) -> UsageError | None:
         """The error for a field that has the wrong size for `scheme`. A bad key may have any."""
+        return next((self._wrong_size(*wrong) for wrong in self._misfits(scheme).items()), None)
+
+    def require_whole(self, schemes: Iterable[Scheme]) -> None:
+        """Raises if the case would fit a scheme, were its last field not too short."""
+        *_, last = self.fields
+        misfits = [self._misfits(scheme) for scheme in schemes]
+        sizes = [wrong[last] for wrong in misfits if wrong.keys() == {last}]
+        if longer := [size for size in sizes if size > len(self.fields[last])]:
+            raise UsageError(f"{self._wrong_size(last, min(longer))}; is the file cut short?")
+
+    def _misfits(self, scheme: Scheme) -> dict[str, int]:
         sizes = {"ek": scheme.ek_bytes, "dk": scheme.dk_bytes}
         sizes |= dict.fromkeys(("c", "c_bad"), scheme.ciphertext_bytes)
-        for name, size in sizes.items():
-            if name in self.fields and len(self.fields[name]) != size:
-                return self._wrong_size(name, size)
-        return None
+        return {
+            n: size for n, size in sizes.items() if len(self.fields.get(n, bytes(size))) != size
+        }
 
     def _wrong_size(self, name: str, size: int) -> UsageError:
         given = len(self.fields[name])
@@ -56,7 +67,7 @@ class Case:
 def from_hex(text: object, label: str, name: str) -> bytes:
     try:
         if isinstance(text, str):
-            return bytes.fromhex(text)
+            return bytes.fromhex("".join(text.split()).removeprefix("0x"))
     except ValueError:
         pass
     raise UsageError(f"{label}: {name} is not a whole number of bytes in hex")

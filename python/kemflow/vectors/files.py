@@ -1,10 +1,11 @@
 """Finds vector files, and tells their kinds apart by content."""
 
 import json
+import os
 import re
 from collections.abc import Iterable, Iterator
-from itertools import chain
 from pathlib import Path
+from typing import NoReturn
 
 from .. import textfile
 from ..errors import UsageError
@@ -13,42 +14,58 @@ from .case import Case
 
 MAX_BYTES = 1 << 30  # of a file that is read line by line, after decompression
 MAX_JSON_BYTES = 64 << 20
+MAX_JSON_VALUES = 1_000_000  # a parsed value can take thirty times the memory of its text
+MAX_JSON_DEPTH = 32  # ACVP has 6
 _SUFFIXES = (".rsp", ".json", ".txt")
 _PROMPT, _RESULTS = "prompt.json", "expectedResults.json"
-_ACVP_METADATA = ("registration.json", "validation.json")
+_NOT_VECTORS = (".", "readme.", "license.", "registration.json", "validation.json")
+_JSON_START = re.compile(r"\{|\[\s*([\[\]{]|$)")  # and not an .rsp's [section]
+_JSON_COMMENT = re.compile(r"(?m)^[ \t]*(#|//).*")  # no JSON string spans lines
 
 
 def find(paths: Iterable[Path]) -> list[Path]:
     """The files, and those in the folders. An ACVP pair goes by its prompt."""
     found = []
     for path in paths:
-        files = sorted(filter(_is_vector_file, path.rglob("*"))) if path.is_dir() else [path]
-        if not files:
-            raise UsageError(f"{path}: the folder has no {', '.join(_SUFFIXES)} file")
-        found += [_sibling(file, _RESULTS, _PROMPT) or file for file in files]
+        try:
+            files = sorted(_under(path)) if path.is_dir() else [path]
+            if not files:
+                raise UsageError(f"{path}: the folder has no {', '.join(_SUFFIXES)} file")
+            found += [_sibling(file, _RESULTS, _PROMPT) or file for file in files]
+        except OSError as error:
+            raise UsageError(f"{error.filename}: cannot read it: {error.strerror}") from None
     return list(dict.fromkeys(found))
 
 
 def read(path: Path) -> Iterator[Case]:
     """Errors do not name the file."""
-    lines = textfile.lines(path, MAX_BYTES)
-    opening = []
-    for line in lines:
-        opening.append(line)
-        if line.partition("#")[0].strip():
-            break
-    first = opening[-1].partition("#")[0].strip() if opening else ""
-    if first.startswith(("{", "[")):
+    _, first = next(rsp.content(textfile.lines(path, MAX_BYTES)), (0, ""))
+    if _JSON_START.match(first):
         results = _sibling(path, _PROMPT, _RESULTS)
-        return acvp.read(*(_json(file) for file in (path, results) if file))
-    reader = rsp.read_bad_keys if re.fullmatch(r"[0-9a-fA-F]+", first) else rsp.read
-    return reader(chain(opening, lines))
+        return acvp.read(_json(path), *([_results(results)] if results else []))
+    reader = rsp.read_bad_keys if re.fullmatch(r"[0-9a-fA-F\s]+", first) else rsp.read
+    return reader(textfile.lines(path, MAX_BYTES))
 
 
-def _is_vector_file(path: Path) -> bool:
-    name = path.name.lower().removesuffix(".gz")
-    wanted = name.endswith(_SUFFIXES) and not name.startswith(".") and name not in _ACVP_METADATA
-    return wanted and path.is_file()
+def _under(folder: Path) -> Iterator[Path]:
+    """Nothing that may hold cases is passed over in silence: not even a broken link."""
+
+    def fail(error: OSError) -> NoReturn:
+        raise error
+
+    seen = set()
+    for parent, folders, names in os.walk(folder, onerror=fail, followlinks=True):
+        if (place := Path(parent).resolve()) in seen:
+            folders.clear()
+            continue
+        seen.add(place)
+        folders[:] = sorted(name for name in folders if not name.startswith("."))
+        yield from (Path(parent, name) for name in names if _may_hold_vectors(name))
+
+
+def _may_hold_vectors(name: str) -> bool:
+    name = name.lower().removesuffix(".gz")
+    return name.endswith(_SUFFIXES) and not name.startswith(_NOT_VECTORS)
 
 
 def _sibling(path: Path, name: str, other: str) -> Path | None:
@@ -58,12 +75,33 @@ def _sibling(path: Path, name: str, other: str) -> Path | None:
     return next(filter(Path.is_file, candidates), None)
 
 
-def _json(path: Path) -> object:
+def _results(path: Path) -> object:
     try:
-        return json.loads(textfile.text(path, MAX_JSON_BYTES))
+        return _json(path)
+    except UsageError as error:
+        raise UsageError(f"{path.name}: {error}") from None
+
+
+def _json(path: Path) -> object:
+    text = textfile.text(path, MAX_JSON_BYTES)
+    if sum(map(text.count, ",[{")) > MAX_JSON_VALUES:
+        raise UsageError(f"the JSON is over the limit of {MAX_JSON_VALUES:,} values")
+    if text.count("\n") > textfile.MAX_LINES:
+        raise textfile.too_many_lines()
+    too_deep = UsageError(f"the JSON is nested too deeply: the limit is {MAX_JSON_DEPTH} levels")
+    try:
+        document = json.loads(_JSON_COMMENT.sub("", text))
     except RecursionError:
-        raise UsageError("the JSON is nested too deeply") from None
-    except UsageError:
-        raise
+        raise too_deep from None
     except ValueError as error:
-        raise UsageError(f"{path.name} is not whole JSON: {error}") from None
+        raise UsageError(f"it is not whole JSON: {error}") from None
+    level = [document]
+    for _ in range(MAX_JSON_DEPTH):
+        level = [child for value in level for child in _children(value)]
+    if any(isinstance(value, dict | list) for value in level):
+        raise too_deep
+    return document
+
+
+def _children(value: object) -> Iterable[object]:
+    return value.values() if isinstance(value, dict) else value if isinstance(value, list) else ()

@@ -1,5 +1,6 @@
 """Files of `name = hex` lines: NIST's .rsp, its dialect with explicit seeds, and CCTV's."""
 
+import re
 from collections.abc import Iterable, Iterator
 
 from ..errors import UsageError
@@ -24,6 +25,15 @@ _NEEDS = {
     "c_bad": ("k_bad",),
     "k_bad": ("c_bad",),
 }
+_SECTION = re.compile(r"\[[^\[\]]*\]")
+
+
+def content(lines: Iterable[str]) -> Iterator[tuple[int, str]]:
+    """The number and text of each line that says something, without its comment."""
+    for number, line in enumerate(lines, 1):
+        text = line.partition("#")[0].partition("//")[0].strip().rstrip("\x1a")  # DOS's last byte
+        if text:
+            yield number, text
 
 
 def read(lines: Iterable[str]) -> Iterator[Case]:
@@ -31,10 +41,10 @@ def read(lines: Iterable[str]) -> Iterator[Case]:
     record: dict[str, tuple[str, str]] = {}  # by our name for the field: the file's, and its text
     first_fields: set[str] = set()
     start = 0
-    for number, line in enumerate(lines, 1):
-        spelling, equals, text = (part.strip() for part in line.partition("#")[0].partition("="))
-        if not spelling and not equals:
+    for number, line in content(lines):
+        if _SECTION.fullmatch(line):
             continue
+        spelling, equals, text = (part.strip() for part in line.partition("="))
         if not equals:
             raise UsageError(f"line {number}: expected `name = value`")
         name = "count" if spelling.lower() == "count" else _FIELDS.get(spelling.lower())
@@ -64,11 +74,10 @@ def _case(record: dict[str, tuple[str, str]], line: int, first_fields: set[str])
 def read_bad_keys(lines: Iterable[str]) -> Iterator[Case]:
     """CCTV's modulus files: on each line an encapsulation key that must be refused."""
     size = None
-    for number, line in enumerate(lines, 1):
-        if text := line.partition("#")[0].strip():
-            label = f"line {number}"
-            key = from_hex(text, label, "the key")
-            size = size or len(key)
-            if len(key) != size:
-                raise UsageError(f"{label}: the key has {len(key)} bytes, not {size}")
-            yield Case(label, {"ek": key}, key_is_valid=False)
+    for number, text in content(lines):
+        label = f"line {number}"
+        key = from_hex(text, label, "the key")
+        size = size or len(key)
+        if len(key) != size:
+            raise UsageError(f"{label}: the key has {len(key)} bytes, not {size}")
+        yield Case(label, {"ek": key}, key_is_valid=False)
