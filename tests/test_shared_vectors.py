@@ -6,10 +6,10 @@ import pytest
 
 import kemflow
 import kernels
-from kemflow import kat, knobs
+from kemflow import InvalidKeyError, kat, keys, knobs
 from kemflow.vectors import files
 from kemflow.vectors.case import Case
-from support import SCHEMES
+from support import ML_KEM, SCHEMES
 
 
 @pytest.fixture
@@ -75,9 +75,9 @@ def test_the_draft_files_hold_from_the_keys_onward(cosim, vectors):
     assert len(paths) == 4
     for path in paths:
         known = dict(draft_values(path))
-        kem, keys = cosim.kem(path.stem), (known["ek"], known["dk"])
-        assert cosim.kem(f"Kyber{path.stem[7:]}").keygen(d=known["d"], z=known["z"]) == keys
-        assert kem.keygen(d=known["d"], z=known["z"]) != keys  # the final standard also hashes k
+        kem, pair = cosim.kem(path.stem), (known["ek"], known["dk"])
+        assert cosim.kem(f"Kyber{path.stem[7:]}").keygen(d=known["d"], z=known["z"]) == pair
+        assert kem.keygen(d=known["d"], z=known["z"]) != pair  # the final standard also hashes k
         assert kem.encaps(known["ek"], m=known["m"]) == (known["K"], known["c"])
         assert kem.decaps(known["dk"], known["c"]) == known["K"]
 
@@ -106,3 +106,37 @@ def test_sha_3_files(flow, vectors):
         requests, answers = kernels.cavp_hashes(path)
         assert len(answers) > 30
         assert kernels.sponge(requests) == answers, path.name
+
+
+@pytest.mark.parametrize("scheme", ML_KEM)
+def test_openssls_files_are_read_and_written_byte_for_byte(cosim, vectors, scheme):
+    def file(name):
+        return vectors / f"keys/openssl/{scheme}-{name}"
+
+    key = keys.load_private(file("seed-only.pem"), cosim)
+    for format in ("pem", "der"):
+        assert key.public.encode(format) == file(f"pub.{format}").read_bytes()
+        assert keys.load_public(file(f"pub.{format}")) == key.public
+        for form, name in zip(keys.FORMS, ("seed-only", "priv-only", "seed-priv"), strict=True):
+            assert key.encode(format, form) == file(f"{name}.{format}").read_bytes()
+    private = [p for p in file("").parent.glob(f"{scheme}-*.[pd]e[mr]") if "pub" not in p.name]
+    assert len(private) == (9 if scheme == "ML-KEM-768" else 6)
+    assert {keys.load_private(path, cosim).dk for path in private} == {key.dk}
+    secret = cosim.kem(scheme).decaps(key.dk, keys.load_ciphertext(file("ct.bin")))
+    assert secret == keys.load_secret(file("ss.bin"))
+
+
+@pytest.mark.parametrize("scheme", ML_KEM[:2])
+def test_the_ietf_examples(cosim, vectors, scheme):
+    key = keys.generate(cosim, scheme, seed=bytes(range(64)))
+    assert keys.load_public(vectors / f"keys/lamps/{scheme}.pub") == key.public
+    for form in keys.FORMS:
+        assert keys.load_private(vectors / f"keys/lamps/{scheme}-{form}.priv", cosim).dk == key.dk
+
+
+@pytest.mark.parametrize(
+    ("number", "reason"), [(1, "disagree"), (2, "pairwise check"), (3, "hash check")]
+)
+def test_each_bad_ietf_key_is_refused_with_its_reason(cosim, vectors, number, reason):
+    with pytest.raises(InvalidKeyError, match=reason):
+        keys.load_private(vectors / f"keys/lamps/bad-ML-KEM-512-{number}.priv", cosim)

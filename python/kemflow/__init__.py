@@ -1,5 +1,6 @@
 """ML-KEM (FIPS 203) and Kyber on an FPGA, or on its simulated RTL. Start with `kemflow.open`."""
 
+from . import keys
 from .backends import open
 from .device import Device, Kem, Run
 from .errors import (
@@ -23,6 +24,7 @@ __all__ = [
     "Run",
     "ToolError",
     "UsageError",
+    "keys",
     "open",
     "profile",
 ]

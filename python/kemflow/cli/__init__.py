@@ -14,8 +14,11 @@ from ..vendor import CheckError, runs
 from . import (
     bench,
     cosim,
+    decaps,
     doctor,
+    encaps,
     kat,
+    keygen,
     overlay,
     profile,
     rtl,
@@ -26,6 +29,9 @@ from .common import BAD_INPUT, CHECK_FAILED, TOOL_FAILED, Report
 JSON_FORMAT = 1
 _COMMANDS = (
     kat,
+    keygen,
+    encaps,
+    decaps,
     cosim,
     bench,
     profile,

@@ -1,0 +1,44 @@
+"""recover a shared secret from its ciphertext"""
+
+from argparse import ArgumentParser, Namespace
+from dataclasses import replace
+from pathlib import Path
+
+from .. import atomic
+from ..keys import loading, values
+from ..keys.source import naming
+from . import keyfiles
+from .common import Report, device_of
+
+
+def add_arguments(parser: ArgumentParser) -> None:
+    parser.epilog = "A forged ciphertext, or one for another key, gives an unrelated secret."
+    parser.add_argument(
+        "--key", type=Path, required=True, help="the private key: PEM, DER, hex or raw"
+    )
+    parser.add_argument("--in", dest="ciphertext", type=Path, required=True, help="raw or hex")
+    parser.add_argument(
+        "--out",
+        type=Path,
+        required=True,
+        metavar="SECRET",
+        help="the 32-byte shared secret, with mode 0600",
+    )
+    parser.add_argument("--scheme", help=keyfiles.SCHEME_HELP)
+    keyfiles.add_value_format(parser)
+    keyfiles.add_force_and_device(parser)
+
+
+def run(options: Namespace) -> Report:
+    stored = loading.read_key(options.key, options.scheme, private=True)
+    ciphertext = values.load_ciphertext(options.ciphertext, stored.scheme)
+    scheme = stored.scheme or values.scheme_of(ciphertext)  # a raw seed fits every set
+    atomic.require_writable([options.out], options.force, [options.key, options.ciphertext])
+
+    with device_of(options) as device, naming(options.key):
+        key = loading.checked(replace(stored, scheme=scheme), device)
+        secret = device.kem(scheme).decaps(key.dk, ciphertext)
+    data = values.encode(secret, options.format)
+    atomic.write([atomic.File(options.out, data, is_secret=True)], options.force)
+    written = {"shared_secret": {"path": str(options.out), "format": options.format}}
+    return keyfiles.report(device, scheme, stored, written)

@@ -1,0 +1,50 @@
+"""make a shared secret, and its ciphertext for a public key"""
+
+from argparse import ArgumentParser, Namespace
+from pathlib import Path
+
+from .. import atomic
+from ..keys import loading, values
+from ..keys.source import naming
+from . import keyfiles
+from .common import Report, device_of
+
+
+def add_arguments(parser: ArgumentParser) -> None:
+    parser.add_argument(
+        "--key",
+        type=Path,
+        required=True,
+        help="a public key, or a private one for its public half: PEM, DER, hex or raw",
+    )
+    parser.add_argument(
+        "--out", type=Path, required=True, metavar="CIPHERTEXT", help="for the key's owner"
+    )
+    parser.add_argument(
+        "--secret", type=Path, required=True, help="the 32-byte shared secret, with mode 0600"
+    )
+    parser.add_argument("--scheme", help=keyfiles.SCHEME_HELP)
+    keyfiles.add_value_format(parser)
+    keyfiles.add_force_and_device(parser)
+
+
+def run(options: Namespace) -> Report:
+    stored = loading.read_key(options.key, options.scheme, private=False)
+    with naming(options.key):
+        scheme = loading.scheme_of(stored)
+    atomic.require_writable([options.out, options.secret], options.force, [options.key])
+
+    with device_of(options) as device, naming(options.key):
+        ek = loading.checked(stored, device).public.ek if stored.is_private else stored.ek
+        assert ek
+        secret, ciphertext = device.kem(scheme).encaps(ek)
+    files = [
+        atomic.File(options.out, values.encode(ciphertext, options.format)),
+        atomic.File(options.secret, values.encode(secret, options.format), is_secret=True),
+    ]
+    atomic.write(files, options.force)
+    written = {
+        "ciphertext": {"path": str(options.out), "format": options.format},
+        "shared_secret": {"path": str(options.secret), "format": options.format},
+    }
+    return keyfiles.report(device, scheme, stored, written)

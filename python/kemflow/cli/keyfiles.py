@@ -1,0 +1,49 @@
+"""What keygen, encaps and decaps share."""
+
+from argparse import ArgumentParser
+from collections.abc import Mapping
+
+from ..device import Device
+from ..keys import values
+from ..keys.stored import StoredKey
+from .common import Report, add_device
+
+SCHEME_HELP = (
+    "PEM and DER name their scheme. Raw bytes and hex fit both ML-KEM and round-3 Kyber, "
+    "and default to ML-KEM: name a round-3 scheme here, such as Kyber768"
+)
+
+
+def add_value_format(parser: ArgumentParser) -> None:
+    parser.add_argument(
+        "--format",
+        type=str.lower,
+        choices=values.FORMATS,
+        default="raw",
+        help="of what is written (default: raw)",
+    )
+
+
+def add_force_and_device(parser: ArgumentParser) -> None:
+    parser.add_argument("--force", action="store_true", help="replace files that exist")
+    add_device(parser)
+
+
+def report(
+    device: Device,
+    scheme: str,
+    stored: StoredKey | None,
+    written: Mapping[str, Mapping[str, str]],
+    note: str = "",
+) -> Report:
+    """Names the files, and never shows what is in them."""
+    is_assumed = stored is not None and stored.is_assumed
+    lines = [f"{scheme} on {device.backend} ({device.design})"]
+    for what, file in written.items():
+        path, *details = file.values()
+        lines.append(f"{what.replace('_', ' ')}: {path} ({', '.join(details)})")
+    if is_assumed:
+        lines.append("The key file names no scheme, so ML-KEM is assumed; --scheme names another.")
+    data = {"scheme": scheme, "scheme_is_assumed": is_assumed}
+    data |= {"backend": device.backend, "design": device.design, **written}
+    return Report("\n".join([*lines, note]).rstrip("\n"), data)

@@ -1,0 +1,89 @@
+"""make a key pair, or write a key again in another format"""
+
+from argparse import ArgumentParser, Namespace
+from pathlib import Path
+
+from .. import atomic
+from ..keys import loading, pair
+from ..keys.source import naming
+from ..keys.stored import ML_KEM
+from ..schemes import DEFAULT_SCHEME, SCHEMES, find_scheme
+from . import keyfiles
+from .common import Report, device_of
+
+
+def add_arguments(parser: ArgumentParser) -> None:
+    parser.add_argument(
+        "--out", type=Path, required=True, metavar="KEY", help="the private key, with mode 0600"
+    )
+    parser.add_argument(
+        "--pub",
+        type=Path,
+        metavar="FILE",
+        help="the public key (default: key.pub.pem for key.pem, key.pub for key)",
+    )
+    parser.add_argument(
+        "--scheme",
+        help=f"{', '.join(SCHEMES)} (default: {DEFAULT_SCHEME}, or that of --from, "
+        "where raw bytes and hex default to ML-KEM)",
+    )
+    parser.add_argument(
+        "--format",
+        type=str.lower,
+        choices=pair.FORMATS,
+        help=f"default: by the suffix ({', '.join(pair.SUFFIXES)}), else pem, or raw for round 3",
+    )
+    parser.add_argument(
+        "--form",
+        type=str.lower,
+        choices=pair.FORMS,
+        help="of the private key (default: seed for pem and der, expanded for raw and hex)",
+    )
+    parser.add_argument(
+        "--from",
+        dest="source",
+        type=Path,
+        metavar="KEY",
+        help="use this private key or 64-byte seed, not a new one",
+    )
+    keyfiles.add_force_and_device(parser)
+
+
+def run(options: Namespace) -> Report:
+    stored = None
+    scheme = find_scheme(DEFAULT_SCHEME if options.scheme is None else options.scheme).name
+    if options.source:
+        stored = loading.read_key(options.source, options.scheme, private=True)
+        with naming(options.source):
+            scheme = loading.scheme_of(stored)
+    out, pub = options.out, options.pub or _public_path(options.out)
+    atomic.require_writable([out, pub], options.force, [options.source] if stored else [])
+    format = pair.chosen_format(scheme, options.format, out)
+    has_suffix = pub.suffix.lower() in pair.SUFFIXES
+    public_format = pair.chosen_format(scheme, options.format, pub) if has_suffix else format
+    form = pair.chosen_form(format, options.form, has_seed=not stored or stored.seed is not None)
+
+    with device_of(options) as device:
+        if stored:
+            with naming(options.source):
+                key = loading.checked(stored, device)
+        else:
+            key = pair.generate(device, scheme)
+    # The private key goes last: if power fails between the two, the old one is still there.
+    files = [
+        atomic.File(pub, key.public.encode(public_format)),
+        atomic.File(out, key.encode(format, form), is_secret=True),
+    ]
+    atomic.write(files, options.force)
+    written = {
+        "private_key": {"path": str(out), "format": format, "form": form},
+        "public_key": {"path": str(pub), "format": public_format},
+    }
+    note = f"These files cannot name their scheme: give encaps and decaps --scheme {scheme}."
+    return keyfiles.report(device, scheme, stored, written, "" if scheme in ML_KEM else note)
+
+
+def _public_path(private: Path) -> Path:
+    if private.suffix.lower() in pair.SUFFIXES:
+        return private.with_suffix(f".pub{private.suffix}")
+    return private.parent / f"{private.name}.pub"

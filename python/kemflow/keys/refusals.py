@@ -1,0 +1,37 @@
+"""What to say of files that are mistaken for ML-KEM keys."""
+
+ENCRYPTED = "the key is encrypted; `openssl pkey -in FILE -out KEY` decrypts it"
+CERTIFICATE = (
+    "it is a certificate or a request for one, which kemflow cannot verify; "
+    "`openssl x509 -in FILE -pubkey -noout` gives a certificate's public key"
+)
+PKCS12 = "it is a PKCS #12 bundle; `openssl pkcs12 -in FILE -nocerts -noenc` gives its key"
+PUBLIC = "it is a public key, and this needs the private one"
+PRIVATE = "it is a private key; `load_private(...).public` gives its public half"
+
+_ALGORITHMS = {
+    "1.2.840.113549.1.1.1": "RSA",
+    "1.2.840.113549.1.1.10": "RSA-PSS",
+    "1.2.840.10040.4.1": "DSA",
+    "1.2.840.10045.2.1": "EC",
+    "1.3.101.110": "X25519",
+    "1.3.101.111": "X448",
+    "1.3.101.112": "Ed25519",
+    "1.3.101.113": "Ed448",
+    "2.16.840.1.101.3.4.3.17": "ML-DSA-44",
+    "2.16.840.1.101.3.4.3.18": "ML-DSA-65",
+    "2.16.840.1.101.3.4.3.19": "ML-DSA-87",
+}
+
+
+def other_algorithm(oid: str) -> str:
+    return f"the key is for {_ALGORITHMS.get(oid, f'the algorithm {oid}')}, not ML-KEM"
+
+
+def other_block(label: str) -> str:
+    """For a PEM block that is neither a PUBLIC KEY nor a PRIVATE KEY."""
+    if "ENCRYPTED" in label:
+        return ENCRYPTED
+    if "CERTIFICATE" in label:
+        return CERTIFICATE
+    return f"its PEM block is {label}, not an ML-KEM PUBLIC KEY or PRIVATE KEY"

@@ -1,0 +1,21 @@
+"""What a key file holds, before the device has expanded or checked it."""
+
+from dataclasses import dataclass, field
+
+from ..schemes import SCHEMES, SEED_BYTES
+
+KEY_SEED_BYTES = 2 * SEED_BYTES  # d, then z
+ML_KEM = {name: scheme for name, scheme in SCHEMES.items() if name.startswith("ML-KEM")}
+
+
+@dataclass(frozen=True)
+class StoredKey:
+    scheme: str | None  # None for a raw seed, whose size names no parameter set
+    seed: bytes | None = field(default=None, repr=False)
+    dk: bytes | None = field(default=None, repr=False)
+    ek: bytes | None = field(default=None, repr=False)
+    is_assumed: bool = False  # raw bytes, taken for ML-KEM though they fit round 3 as well
+
+    @property
+    def is_private(self) -> bool:
+        return self.seed is not None or self.dk is not None

@@ -1,0 +1,72 @@
+"""Ciphertexts and shared secrets, which have no container: raw bytes, or hex."""
+
+from collections.abc import Collection
+
+from .. import atomic
+from ..device import Buffer
+from ..errors import InvalidCiphertextError, KemflowError, UsageError
+from ..knobs import require_known
+from ..schemes import SEED_BYTES, find_scheme
+from . import armor
+from .source import FileName, Source, naming, path_of, read
+from .stored import ML_KEM
+
+FORMATS = ("raw", "hex")
+_SETS = {scheme.ciphertext_bytes: name for name, scheme in ML_KEM.items()}
+
+
+def load_ciphertext(source: Source, scheme: str | None = None) -> bytes:
+    """With no `scheme`, the length may be that of any."""
+    chosen = None if scheme is None else find_scheme(scheme)
+    sizes = [chosen.ciphertext_bytes] if chosen else list(_SETS)
+    what = f"a ciphertext of {chosen.name}" if chosen else "a ciphertext"
+    return _load(source, sizes, what, InvalidCiphertextError)
+
+
+def load_secret(source: Source) -> bytes:
+    return _load(source, [SEED_BYTES], "a shared secret", UsageError)
+
+
+def save_ciphertext(
+    path: FileName, ciphertext: Buffer, format: str = "raw", *, overwrite: bool = False
+) -> None:
+    data = exactly(ciphertext, _SETS, "a ciphertext", InvalidCiphertextError)
+    atomic.write([atomic.File(path_of(path), encode(data, format))], overwrite)
+
+
+def save_secret(
+    path: FileName, secret: Buffer, format: str = "raw", *, overwrite: bool = False
+) -> None:
+    """The file gets mode 0600."""
+    data = exactly(secret, [SEED_BYTES], "a shared secret", UsageError)
+    atomic.write([atomic.File(path_of(path), encode(data, format), is_secret=True)], overwrite)
+
+
+def encode(data: bytes, format: str) -> bytes:
+    require_known("format", format, FORMATS)
+    return armor.hexadecimal(data) if format == "hex" else data
+
+
+def scheme_of(ciphertext: bytes) -> str:
+    return _SETS[len(ciphertext)]
+
+
+def exactly(value: object, sizes: Collection[int], what: str, error: type[KemflowError]) -> bytes:
+    if not isinstance(value, Buffer):
+        raise error(f"{what} must be bytes, not {type(value).__name__}")
+    data = bytes(value)
+    if len(data) not in sizes:
+        raise error(f"{what} has {' or '.join(map(str, sizes))} bytes, not {len(data)}")
+    return data
+
+
+def _load(source: Source, sizes: list[int], what: str, error: type[KemflowError]) -> bytes:
+    with naming(source):
+        data = read(source)
+    with naming(source, error):
+        # Any bytes of the right length are a ciphertext, even those that look like text.
+        if len(data) not in sizes and (text := armor.text_of(data)):
+            if armor.blocks(text):
+                raise error(f"it is PEM, not {what}")
+            data = armor.from_plain_text(text)
+        return exactly(data, sizes, what, error)
