@@ -4,11 +4,10 @@
 // its first row, while the multipliers are free, and a pair of coefficients takes three, not four.
 #pragma once
 #include "mac_step.hpp"
-#include "policies/memory.hpp"
 
 namespace kem {
 
-template <class Ring, int L, int MAX_K, class Id, bool GAMMAS_IN_BLOCK_RAM, class Policy>
+template <class Ring, int L, int MAX_K, class Id, class Policy>
 struct AsymmetricMac {
   using Beats = hls::stream<Beat<Ring, L>>;
   using Kept = Beat<Ring, L + L / 2>;  // b, and then each b1 gamma
@@ -17,12 +16,9 @@ struct AsymmetricMac {
 
   static void fire(hls::stream<MacStep>& steps, Beats& vector, Beats& row, Beats& out) {
 #pragma HLS inline
-    static constexpr Twiddles<Ring, Policy, GammaPowers<Ring>, PlainFactor<Ring>,
-                              GAMMAS_IN_BLOCK_RAM>
-        gammas{};
+    static constexpr Twiddles<Ring, Policy, GammaPowers<Ring>, PlainFactor<Ring>> gammas{};
     static Cursor<MacStep, kBeats, MAX_K> cursor;
-    auto& kept = Ram<Kept, MAX_K * kBeats, Policy::vector_ram, AsymmetricMac,
-                     Policy::vector_banks>::contents();
+    auto& kept = KeptVector<Kept, MAX_K * kBeats, AsymmetricMac, Policy>::contents();
     auto& sums = Ram<Beat<Ring, L>, kBeats, Storage::lutram, AsymmetricMac>::contents();
 #pragma HLS reset variable=cursor
 #pragma HLS dependence variable=kept type=inter direction=RAW dependent=true distance=kBeats

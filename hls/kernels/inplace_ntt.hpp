@@ -6,7 +6,8 @@
 // - In each cycle two words are read, pass two butterflies with one twiddle, and go back to where
 //   they came from. A butterfly has one 12 x 12 multiplier and a shift-and-add Barrett reduction.
 //   The inverse halves both results in each layer: the sum by an adder, the product by its twiddle.
-// - One ROM of 256 x 12 bits has FIPS 203's zetas, and then half the inverse of each.
+// - One ROM of 256 x 12 bits has FIPS 203's zetas, and then half the inverse of each. It and the
+//   RAMs are in LUTs, unless `ntt_ram` puts the RAMs in block RAM as they do.
 // - A transform takes 1 cycle for its direction, 128 to load, 7 x 64 = 448 for the layers, and 128
 //   to unload, all in natural order. A word is read at least 32 cycles after it was written, so no
 //   layer waits for the pipeline. One transform does not overlap the next.
@@ -131,7 +132,7 @@ class InPlace {
       index[i] = Walk::first_index(Walk::transfers(pass_), below, time_);
       for (int k = 0; k < Walk::kBankBits; ++k) index[i] ^= (i >> k & 1) << looked_up(inverse, k);
     }
-    for (int bank = 0; bank < kBanks; ++bank) {
+    for (unsigned bank = 0; bank < kBanks; ++bank) {
       place[bank] = 0;
       for (int i = 1; i < kBanks; ++i) place[bank] |= Walk::bank(index[i]) == bank ? i : 0;
     }

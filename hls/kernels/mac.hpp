@@ -25,8 +25,7 @@ struct StreamingMac {
         table{};
     static Cursor<MacStep, kBeats, MAX_K> cursor;
 #pragma HLS reset variable=cursor
-    auto& kept_vector = Ram<Beat<Ring, L>, MAX_K * kBeats, Policy::vector_ram, StreamingMac,
-                            Policy::vector_banks>::contents();
+    auto& kept_vector = KeptVector<Beat<Ring, L>, MAX_K * kBeats, StreamingMac, Policy>::contents();
     static Beat<Ring, L> sums[kBeats];
 #pragma HLS reset variable=sums off
 #pragma HLS aggregate variable=sums compact=bit
@@ -71,7 +70,7 @@ void multiply_accumulate(hls::stream<MacStep>& steps, hls::stream<Beat<Ring, L>>
 #pragma HLS pipeline II=1 style=flp
   static_assert(Ring::n >> Ring::layers == 2, "the NTT must end in pairs");
   using Mac = std::conditional_t<Policy::pointwise == Pointwise::asymmetric,
-                                 AsymmetricMac<Ring, L, MAX_K, Id, GAMMAS_IN_BLOCK_RAM, Policy>,
+                                 AsymmetricMac<Ring, L, MAX_K, Id, Policy>,
                                  StreamingMac<Ring, L, MAX_K, Id, GAMMAS_IN_BLOCK_RAM, Policy>>;
   Mac::fire(steps, vector, row, out);
 }

@@ -1,6 +1,7 @@
 // What both forms of the multiply-accumulate kernel use.
 #pragma once
 #include "cursor.hpp"
+#include "policies/memory.hpp"
 #include "policies/pointwise.hpp"
 #include "policies/twiddles.hpp"
 
@@ -11,6 +12,24 @@ struct MacStep {
   bool new_vector;  // take the vector from its stream, and keep it for the next rows
   bool no_row;      // only do that
 };
+
+// The block RAM has a name of its own, to be found in each compiler's reports.
+template <class T, int WORDS, class Id, class Policy, Storage = Policy::vector_ram>
+struct KeptVector {
+  static auto& contents() {
+#pragma HLS inline
+    static T kept_vector[WORDS];
+#pragma HLS aggregate variable=kept_vector compact=bit
+#pragma HLS array_partition variable=kept_vector type=cyclic factor=Policy::vector_banks
+#pragma HLS bind_storage variable=kept_vector type=ram_s2p impl=bram
+#pragma HLS reset variable=kept_vector off
+    return kept_vector;
+  }
+};
+
+template <class T, int WORDS, class Id, class Policy>
+struct KeptVector<T, WORDS, Id, Policy, Storage::lutram>
+    : Ram<T, WORDS, Storage::lutram, Id, Policy::vector_banks> {};
 
 template <class Ring>
 struct GammaPowers {

@@ -96,7 +96,7 @@ KNOBS = {
         _choice(
             "reduction",
             "how products are reduced modulo q",
-            ("mixed", "barrett", "montgomery", "plantard", "table"),
+            ("mixed", "barrett", "montgomery", "plantard"),
             _MULTIPLYING,
         ),
         _choice("ntt_sums", "when a butterfly's sums are reduced", ("eager", "lazy"), _TRANSFORMS),

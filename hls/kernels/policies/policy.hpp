@@ -4,7 +4,7 @@
 
 namespace kem {
 
-enum class Reduction : uint8_t { mixed, barrett, montgomery, plantard, table };
+enum class Reduction : uint8_t { mixed, barrett, montgomery, plantard };
 enum class Sums : uint8_t { eager, lazy };
 enum class Pointwise : uint8_t { toeplitz, schoolbook, karatsuba, asymmetric };
 enum class TwiddleSource : uint8_t { rom, computed };

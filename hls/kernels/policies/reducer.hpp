@@ -10,7 +10,6 @@
 #include "barrett.hpp"
 #include "montgomery.hpp"
 #include "plantard.hpp"
-#include "table.hpp"
 
 namespace kem {
 
@@ -26,8 +25,7 @@ struct MixedReduction : Plantard<Ring, MOST, BINDING> {
 // In the order of enum Reduction.
 template <class Ring, uint64_t MOST, Binding BINDING>
 using Reductions = std::tuple<MixedReduction<Ring, MOST, BINDING>, Barrett<Ring, MOST, BINDING>,
-                              Montgomery<Ring, MOST, BINDING>, Plantard<Ring, MOST, BINDING>,
-                              TableReduction<Ring, MOST, BINDING>>;
+                              Montgomery<Ring, MOST, BINDING>, Plantard<Ring, MOST, BINDING>>;
 
 template <class Ring, class Policy, uint64_t MOST = Ring::q - 1>
 using Reducer = std::tuple_element_t<static_cast<size_t>(Policy::reduction),
