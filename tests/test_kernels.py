@@ -1,7 +1,7 @@
 """Each kernel alone: its C++ test bench, and other oracles on its RTL."""
 
+import contextlib
 import hashlib
-import itertools
 import random
 import shutil
 from dataclasses import replace
@@ -11,6 +11,7 @@ import pytest
 
 import kernels
 from kemflow import compiler, knobs
+from kemflow.errors import UsageError
 from kemflow.flow import regression, sources
 from support import BENCHES, run, unavailable
 
@@ -59,11 +60,13 @@ def test_an_entry_can_be_resumed_again_and_again(tmp_path, preset):
 
 
 def allowed_structures():
-    names = ("lanes", "sponges", "transforms", "candidates", "mac_ratio", "frugal")
-    values = itertools.product((2, 4, 8), (1, 2, 3, 4), (1, 2), (2, 6), (1, 2), (0, 1))
-    choices = [dict(zip(names, chosen, strict=True)) for chosen in values]
-    choices = [c for c in choices if c["transforms"] == 2 or c["lanes"] == 2]
-    configs = [knobs.configure(overrides=c) for c in random.Random(1).sample(choices, 24)]
+    rng, configs = random.Random(1), []
+    while len(configs) < 24:
+        chosen = {name: rng.choice(k.choices) for name, k in knobs.KNOBS.items() if k.choices}
+        if len(configs) % 2 == 0:  # few pipelines would else be allowed
+            chosen |= {"ntt": "pipeline", "butterflies": 2, "merged_layers": 1}
+        with contextlib.suppress(UsageError):
+            configs.append(knobs.configure(overrides=chosen))
     return [
         pytest.param(c, id=str(c), marks=[pytest.mark.slow] * (k > 1))
         for k, c in enumerate(configs)

@@ -1,6 +1,7 @@
 """The registry of knobs."""
 
 import json
+import re
 
 import pytest
 
@@ -33,7 +34,8 @@ RELEASED_MANIFEST = {
 def test_a_released_manifest_names_the_same_design(tmp_path):
     (tmp_path / "kemflow.json").write_text(json.dumps(RELEASED_MANIFEST))
     built = manifest.read(tmp_path / "kemflow.json")
-    assert knobs.configure(built.preset, built.knobs) == knobs.configure("compact", {"sponges": 2})
+    then = knobs.configure("compact", {"sponges": 2, "pointwise": "toeplitz"})
+    assert knobs.configure(built.preset, built.knobs) == then
 
 
 @pytest.mark.parametrize("knob", knobs.KNOBS.values(), ids=knobs.KNOBS)
@@ -52,3 +54,46 @@ def test_the_knobs_of_a_kernel():
     assert "lanes" not in knobs.affecting("sponge")
     for knob in knobs.KNOBS.values():
         assert set(knob.kernels or ()) <= set(sources.KERNELS)
+
+
+@pytest.mark.parametrize(
+    ("chosen", "reason"),
+    [
+        ({"transforms": 1}, "transforms=1 needs lanes=2 or ntt=inplace"),
+        ({"ntt": "pipeline", "butterflies": 4}, "need ntt=inplace"),
+        ({"merged_layers": 2}, "merged_layers=2 needs butterflies=4 or more"),
+        ({"butterflies": 4, "merged_layers": 3}, "merged_layers=3 needs butterflies=8 or more"),
+        ({"ntt": "inplace", "lanes": 8}, "lanes=8 needs butterflies=4 or more"),
+        ({"ntt": "inplace", "delay_registers": 8}, "has no delay lines"),
+        ({"reduction": "barret"}, "must be mixed, barrett, montgomery or plantard, not 'barret'"),
+        ({"twidles": "rom"}, "did you mean twiddles"),
+    ],
+)
+def test_what_is_impossible_is_refused_with_the_reason(chosen, reason):
+    with pytest.raises(UsageError, match=reason):
+        knobs.configure(overrides=chosen)
+
+
+def test_butterflies_choose_the_in_place_transform():
+    config = knobs.configure(overrides={"butterflies": 4, "transforms": 1})
+    assert str(config) == "balanced transforms=1 ntt=inplace butterflies=4"
+    assert knobs.configure(config.preset, config.knobs) == config
+
+
+def test_the_headers_default_to_the_default_preset():
+    macros = re.findall(r"#define (\w+) (\w+)", (sources.HLS / "knobs.hpp").read_text())
+    assert {f"-D{name}={value}" for name, value in macros} == set(
+        knobs.configure().compiler_flags()
+    )
+
+
+def test_the_manual_has_the_registry():
+    manual = (sources.HLS.parent / "docs/knobs.md").read_text().partition("\n## ")[0]
+    rows = [line for line in manual.splitlines() if line.startswith("| `")]
+
+    def row(knob):
+        presets = [str(values[knob.name]) for values in knobs.PRESETS.values()]
+        kernels = "all" if knob.kernels is None else ", ".join(knob.kernels) or "none"
+        return f"| `{knob.name}` | {' | '.join([knob.allowed, *presets, knob.meaning, kernels])} |"
+
+    assert rows == [row(knob) for knob in knobs.KNOBS.values()]

@@ -10,6 +10,7 @@ from typing import Any
 
 from . import __version__, textfile
 from .errors import UsageError
+from .knobs import FORMER_VALUES
 
 FORMAT = 1
 BITSTREAM, HANDOFF, MANIFEST = "kemflow.bit", "kemflow.hwh", "kemflow.json"
@@ -60,6 +61,7 @@ def read(path: Path) -> Manifest:
             raise UsageError(f"{path}: {name} is missing or of the wrong type")
     if not 0 < data["clock_mhz"] < math.inf:
         raise UsageError(f"{path}: clock_mhz must be a positive number")
+    data["knobs"] = FORMER_VALUES.get(data["preset"], {}) | data["knobs"]
     return Manifest(**{name: data[name] for name in _TYPES})
 
 

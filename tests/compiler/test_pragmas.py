@@ -76,6 +76,26 @@ def test_banks_give_more_ports(area, kind, first, second):
     assert area(source).bram36 == 1  # two halves
 
 
+def test_a_struct_is_stored_member_by_member_in_a_bank_chosen_at_run_time(design):
+    built = design(
+        one_process("""
+        struct Pair { Word first, second; };
+        static Pair table[16];
+#pragma HLS array_partition variable=table type=cyclic factor=2
+#pragma HLS reset variable=table off
+        const unsigned x = in.read().to_uint();
+        Pair found{0, 0};
+        if (x >= 16) {
+          table[x % 16].first = x;
+          table[x % 16].second = 3;
+        } else {
+          found = table[x % 16];
+        }
+        out.write(found.first + found.second);""")
+    )
+    assert numbers(built.rtl([20, 37, 4, 5], 4)) == [0, 0, 23, 40]
+
+
 def product(options):
     return one_process(f"""
         const Word x = in.read();

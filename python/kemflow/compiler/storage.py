@@ -324,7 +324,7 @@ class Ram(Storage):
                 "partition it, or use if and else"
             )
         state[port.address] = address
-        state[port.enable] = self.graph.mux(when, (1,), state[port.enable])
+        state[port.enable] = self.graph.logic("or", (when,), state[port.enable])
 
     def _require_claim(self, state: State, other: _Port) -> None:
         if state[other.enable] != (0,) and "dependence" not in self.pragmas:
