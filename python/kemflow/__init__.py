@@ -11,6 +11,7 @@ from .errors import (
     UsageError,
 )
 from .profiler import profile
+from .sweeping import sweep
 
 __version__ = "0.1.0"
 __all__ = [
@@ -25,4 +26,5 @@ __all__ = [
     "UsageError",
     "open",
     "profile",
+    "sweep",
 ]

@@ -19,6 +19,7 @@ from . import (
     overlay,
     profile,
     rtl,
+    sweep,
     synth,
 )
 from .common import BAD_INPUT, CHECK_FAILED, TOOL_FAILED, Report
@@ -31,6 +32,7 @@ _COMMANDS = (
     profile,
     rtl,
     synth,
+    sweep,
     overlay,
     doctor,
 )

@@ -1,0 +1,117 @@
+"""measure many designs, and find the Pareto front of speed against area"""
+
+from argparse import ArgumentParser, Namespace
+from pathlib import Path
+
+from .. import boards, sweeping
+from ..errors import UsageError
+from ..flow import sources
+from ..flow.choice import ORIGINS
+from ..flow.vitis import DEFAULT_CLOCK_MHZ, DEFAULT_PART
+from ..knobs import DEFAULT_PRESET, KNOBS, PRESETS, require_known
+from ..schemes import DEFAULT_SCHEME
+from ..sweeping import plan, space, summary
+from ..sweeping.results import Results
+from .common import CHECK_FAILED, DONE, TOOL_FAILED, Report
+
+# Options with the names of a file's settings. None leaves the file's value, or the default.
+_SETTINGS = (
+    *("kernel", "scheme", "flow", "part", "implement", "hand_rtl"),
+    *("search", "budget", "seed", "timeout"),
+)
+
+
+def add_arguments(parser: ArgumentParser) -> None:
+    parser.add_argument("file", nargs="?", type=Path, help="a TOML file; flags prevail over it")
+    parser.add_argument("--out", required=True, type=Path, metavar="DIR", help="a rerun resumes")
+
+    what = parser.add_argument_group("what to measure").add_argument
+    knobs = "; ".join(f"{knob.name}: {knob.allowed}" for knob in KNOBS.values())
+    tried = f"values to try, or `all` ({knobs})"
+    what("--knob", action="append", default=[], metavar="NAME=A,B", help=tried)
+    what("--set", action="append", dest="knob", metavar="KNOB=VALUE", help="fix a knob")
+    presets = f"{', '.join(PRESETS)} (default: {DEFAULT_PRESET})"
+    what("--preset", action="append", metavar="A,B", help=f"gives the other knobs: {presets}")
+    what("--kernel", help=f"{', '.join(sources.KERNELS)} (default: core)")
+    what("--scheme", help=f"whose cycles rank a core (default: {DEFAULT_SCHEME})")
+    what("--flow", choices=list(ORIGINS), help="the compiler (default: open)")
+    what("--implement", action="store_true", default=None, help="route each core in Vivado")
+    what("--part", help=f"for AMD's tools (default: the board's, or {DEFAULT_PART})")
+    clock = f"for AMD's tools (default: {DEFAULT_CLOCK_MHZ:g})"
+    what("--clock-mhz", action="append", metavar="A,B", help=clock)
+    hand = "leave the hand-written core unmeasured"
+    what("--no-hand-rtl", action="store_false", dest="hand_rtl", default=None, help=hand)
+
+    rank = parser.add_argument_group("how to search and rank").add_argument
+    rank("--limit", action="append", default=[], metavar="FIGURE=N", help="such as lut=20000")
+    rank("--board", help=f"limits the cells to those of {', '.join(boards.names())}")
+    objective = "to trade off, the most important first (default: cycles,area)"
+    rank("--objective", action="append", metavar="A,B", help=objective)
+    search = f"a grid has at most {plan.MOST_POINTS} points (default: optuna if there is a budget)"
+    rank("--search", choices=plan.SEARCHES, help=search)
+    rank("--budget", type=int, metavar="POINTS", help="that Optuna may measure")
+    rank("--seed", type=int, help="for Optuna (default: 0)")
+    saved = "rank a saved results.json again, and measure nothing"
+    rank("--from", type=Path, dest="saved", metavar="RESULTS", help=saved)
+
+    where = parser.add_argument_group("where to run").add_argument
+    where("--jobs", type=int, metavar="N", help="points at once (default: one for each core)")
+    where("--cluster", metavar="ADDRESS", help="a Dask scheduler, such as tcp://HOST:8786")
+    usual = f"{plan.OPEN_TIMEOUT_S}, or {plan.VENDOR_TIMEOUT_S} with AMD's tools"
+    where("--timeout", type=float, metavar="S", help=f"for one point (default: {usual})")
+
+
+def run(options: Namespace) -> Report:
+    settings = {name: getattr(options, name) for name in _SETTINGS} | _axes(options)
+    limits = dict(map(_limit, options.limit)) or None
+    objectives = options.objective and _split(options.objective)
+    names_designs = options.file or any(value is not None for value in settings.values())
+    if options.saved:
+        if names_designs or options.jobs is not None or options.cluster is not None:
+            raise UsageError("--from measures nothing: it takes --limit, --board and --objective")
+        results = sweeping.load(options.saved).ranked(limits, objectives, options.board)
+        results = results.save(options.out)
+    elif options.file or options.knob or options.preset or options.clock_mhz:
+        settings |= {"limits": limits, "objectives": objectives, "board": options.board}
+        results = sweeping.sweep(
+            options.file, out=options.out, jobs=options.jobs, cluster=options.cluster, **settings
+        )
+    else:
+        raise UsageError("name what to sweep: --knob NAME=A,B, --preset A,B or a TOML file")
+    return Report(summary.text(results), results.data(), _status(results))
+
+
+def _axes(options: Namespace) -> dict[str, object]:
+    """A knob that is named twice has both lists."""
+    lists: dict[str, list[str]] = {}
+    given = [f"preset={text}" for text in options.preset or ()]
+    given += [f"clock_mhz={text}" for text in options.clock_mhz or ()]
+    for text in [*given, *options.knob]:
+        name, equals, values = text.partition("=")
+        require_known("knob", name.strip(), space.AXES)
+        if not equals:
+            raise UsageError(f"--knob takes NAME=A,B or NAME={space.EVERY_CHOICE}, not {text!r}")
+        lists.setdefault(name.strip(), []).extend(_split([values]))
+    return {k: space.EVERY_CHOICE if v == [space.EVERY_CHOICE] else v for k, v in lists.items()}
+
+
+def _split(texts: list[str]) -> list[str]:
+    return [part.strip() for text in texts for part in text.split(",")]
+
+
+def _limit(text: str) -> tuple[str, float]:
+    name, _, number = text.partition("=")
+    try:
+        return name.strip().lower(), float(number)
+    except ValueError:
+        raise UsageError(f"--limit takes FIGURE=NUMBER, such as lut=20000, not {text!r}") from None
+
+
+def _status(results: Results) -> int:
+    """Some points of a wide sweep may well fail or time out. A wrong one is a defect."""
+    found = {point.status for point in results.points}
+    if "wrong" in found or (results.hand_rtl and results.hand_rtl.status == "wrong"):
+        return CHECK_FAILED
+    if "ok" not in found:
+        return TOOL_FAILED
+    return DONE if results.best else CHECK_FAILED

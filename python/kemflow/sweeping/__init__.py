@@ -1,0 +1,48 @@
+"""Design-space sweeps. This file loads the flow only when one of its functions is called."""
+
+import os
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from . import needs
+
+if TYPE_CHECKING:
+    from .results import Results
+
+Grid = Mapping[str, object]  # for each knob, a value or a list of them
+PathLike = str | os.PathLike[str]
+
+
+def sweep(
+    knobs: Grid | Sequence[Grid] | PathLike | None = None,
+    *,
+    out: PathLike | None = None,
+    jobs: int | None = None,
+    cluster: str | None = None,
+    **settings: object,
+) -> "Results":
+    """Builds, checks and measures a design for each combination of the knobs' values.
+
+    `knobs` is a grid such as `{"lanes": [2, 4]}`, a list of grids, or the path of a TOML file.
+    Any knob is a keyword too. So is every setting of that file: kernel, preset, scheme, flow, part,
+    clock_mhz, implement, board, limits, objectives, search, budget, seed, timeout and hand_rtl.
+
+    The results go to the folder `out`, or to one in the cache; calling again resumes. `jobs` points
+    run at once, on this machine or on the Dask `cluster` at that address.
+    """
+    needs.require("filelock", "plotly", "psutil")
+    from . import plan, reading, runner  # noqa: PLC0415
+
+    if isinstance(knobs, str | os.PathLike):
+        base = reading.sweep_file(Path(knobs))
+    else:
+        base = {} if knobs is None else {"knobs": knobs}
+    return runner.run(plan.of(base, settings), None if out is None else Path(out), jobs, cluster)
+
+
+def load(path: PathLike) -> "Results":
+    """Reads a results.json, or the folder that has one."""
+    from . import reading  # noqa: PLC0415
+
+    return reading.results_file(Path(path))

@@ -1,0 +1,109 @@
+"""Points on a Dask cluster. Jobs, points and logs travel as values, so no folder is shared."""
+
+import time
+from collections.abc import Iterator
+from concurrent.futures import CancelledError
+from contextlib import contextmanager
+from dataclasses import dataclass
+
+from distributed import Client, Future, KilledWorker, get_worker
+from distributed.worker import thread_state
+
+from ..errors import KemflowError, ToolError, UsageError
+from . import isolation, measure
+from .isolation import Job
+from .points import Method, Point
+from .pools import Pending
+
+CONNECT_S = 20
+PATIENCE_S = 600  # with no worker at all, or for one that other work keeps busy
+_CENSUS_S = 1
+
+
+class ClusterPool:
+    """The scheduler gives the point of a worker that dies to another."""
+
+    def __init__(self, address: str, jobs: int | None) -> None:
+        self._address, self._jobs = address, jobs
+        self._threads, self._counted = 0, -float("inf")
+        self._staffed = time.monotonic()
+        try:
+            self._client = Client(address, timeout=CONNECT_S, set_as_default=False)
+        except (ValueError, TypeError) as error:
+            raise UsageError(f"cannot use {address} as a Dask scheduler: {error}") from None
+        except (OSError, RuntimeError) as error:
+            raise ToolError(f"cannot reach a Dask scheduler at {address}: {error}") from None
+
+    def tool_versions(self, method: Method) -> dict[str, str]:
+        """Of one worker. This machine needs no tools."""
+        with self._talking():
+            future = self._client.submit(measure.tool_versions, method, pure=False)
+            versions: dict[str, str] = future.result(timeout=PATIENCE_S)
+        if versions["sources"] != measure.sources_digest():
+            raise ToolError("the cluster has other sources of kemflow than this machine")
+        return versions
+
+    def slots(self) -> int:
+        now = time.monotonic()
+        if self._client.status != "running":
+            raise ToolError(f"the Dask scheduler at {self._address} is gone; a rerun resumes")
+        if now - self._counted > _CENSUS_S:
+            with self._talking():
+                self._threads, self._counted = sum(self._client.nthreads().values()), now
+        if self._threads:
+            self._staffed = now
+        elif now - self._staffed > PATIENCE_S:
+            raise ToolError(f"the cluster has had no worker for {PATIENCE_S} s; a rerun resumes")
+        return self._jobs or max(self._threads, 1)
+
+    def submit(self, job: Job) -> Pending:
+        # Time for a second try after a worker's death, and for the points queued ahead.
+        turns = 1 + -(-self.slots() // max(self._threads, 1))
+        deadline = time.monotonic() + turns * job.timeout_s + PATIENCE_S
+        with self._talking():
+            return _Remote(job, self._client.submit(_on_worker, job, pure=False), deadline)
+
+    def close(self) -> None:
+        self._client.close(timeout=CONNECT_S)
+
+    @contextmanager
+    def _talking(self) -> Iterator[None]:
+        try:
+            yield
+        except KemflowError as error:
+            raise ToolError(f"on the cluster, {error}") from None
+        except TimeoutError:
+            raise ToolError(f"no worker of {self._address} answered in {PATIENCE_S} s") from None
+        except Exception as error:  # anything that a remote machine can raise
+            raise ToolError(f"the Dask cluster at {self._address} failed: {error!r}") from None
+
+
+@dataclass(frozen=True)
+class _Remote:
+    job: Job
+    future: Future
+    deadline: float
+
+    def done(self) -> bool:
+        return self.future.done() or time.monotonic() > self.deadline
+
+    def result(self) -> tuple[Point, str]:
+        try:
+            answer: tuple[Point, str] = self.future.result(timeout=CONNECT_S)
+        except CancelledError:
+            raise ToolError("the Dask scheduler has dropped the sweep; a rerun resumes") from None
+        except KilledWorker:
+            problem = "each worker that tried it died"
+        except TimeoutError:
+            problem = "no worker gave its result in time"
+        except Exception as error:  # a worker without kemflow, say
+            problem = f"the worker could not run it: {error!r}"
+        else:
+            return answer
+        return self.job.point(status="failed", problem=problem), f"{problem}\n"
+
+
+def _on_worker(job: Job) -> tuple[Point, str]:
+    """Dask cannot stop a task that has begun, so the task watches for its own cancellation."""
+    tasks, key = get_worker().state.tasks, thread_state.key
+    return isolation.run(job, lambda: key not in tasks or tasks[key].state == "cancelled")

@@ -1,0 +1,164 @@
+"""Checks a sweep's settings before any work starts, whether from flags, keywords or a file."""
+
+import re
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from numbers import Integral, Real
+from typing import Any
+
+from .. import boards
+from ..errors import UsageError
+from ..flow import sources
+from ..flow.choice import ORIGINS
+from ..flow.vitis import DEFAULT_PART
+from ..knobs import require_known
+from ..schemes import DEFAULT_SCHEME, find_scheme
+from . import space
+from .goal import Goal
+from .points import CLOCK, Method
+from .space import AXES, PRESET, Space
+
+MOST_POINTS = 1000
+SEARCHES = ("grid", "optuna")
+OPEN_TIMEOUT_S, VENDOR_TIMEOUT_S = 3600, 24 * 3600
+SETTINGS = (
+    *("knobs", PRESET, "kernel", "scheme", "flow", "part", CLOCK, "implement"),
+    *("board", "limits", "objectives", "search", "budget", "seed", "timeout", "hand_rtl"),
+)
+# What each board's device has. The AXI shell and the interconnect take some of it.
+_CELLS = {
+    "xc7z020": {"lut": 53_200, "ff": 106_400, "dsp": 220, "bram36": 140},
+    "xck26": {"lut": 117_120, "ff": 234_240, "dsp": 1_248, "bram36": 144},
+    "xczu7ev": {"lut": 230_400, "ff": 460_800, "dsp": 1_728, "bram36": 312},
+}
+Settings = Mapping[str, Any]
+
+
+@dataclass(frozen=True)
+class Plan:
+    method: Method
+    space: Space
+    goal: Goal
+    budget: int | None  # of points for Optuna to choose; None visits the whole grid
+    seed: int
+    timeout_s: float  # for one point
+    hand_rtl: bool
+
+
+def of(base: Settings, overrides: Settings) -> Plan:
+    """`base` is as in a file. `overrides` prevail, and may name knobs as well as settings."""
+    for name in base:
+        require_known("setting", name, SETTINGS)
+    for name in overrides:
+        require_known("knob or setting", name, dict.fromkeys([*AXES, *SETTINGS]))
+    overrides = {name: value for name, value in overrides.items() if value is not None}
+    given = {**base, **overrides}
+    given["limits"] = {**_table(base, "limits"), **_table(overrides, "limits")}
+
+    method = _method(given)
+    axes = [{k: v for k, v in each.items() if k in AXES} for each in (base, overrides)]
+    designs = space.parse(given.get("knobs", {}), axes[0], axes[1], method)
+    usual_s = VENDOR_TIMEOUT_S if method.uses_amd_tools else OPEN_TIMEOUT_S
+    plan = Plan(
+        method,
+        designs,
+        goal_of(given, method),
+        _budget(given, designs),
+        whole_number("seed", given.get("seed", 0), 0, 2**32 - 1),
+        _number("timeout", given.get("timeout", usual_s), 0.001, 10**7),
+        _flag(given, "hand_rtl", True) and method.measures_hand_rtl,
+    )
+    if designs.size <= MOST_POINTS:
+        _require_a_possible_design(designs)
+    return plan
+
+
+def goal_of(given: Settings, method: Method) -> Goal:
+    speed = "time_us" if method.implement else method.figures[0]
+    objectives = given.get("objectives", [speed, "area"])
+    objectives = [objectives] if isinstance(objectives, str) else objectives
+    if not isinstance(objectives, Sequence) or not objectives:
+        raise UsageError("objectives must be a list of figures, such as cycles and area")
+    limits = {**_board_limits(given), **_table(given, "limits")}
+    for name in (*objectives, *limits):
+        require_known("figure", name, method.figures)
+    bounds = {name: _number(f"the limit on {name}", v, 0, 10**15) for name, v in limits.items()}
+    return Goal(list(dict.fromkeys(objectives)), bounds)
+
+
+def whole_number(name: str, given: object, least: int, most: int) -> int:
+    if isinstance(given, Integral) and not isinstance(given, bool) and least <= int(given) <= most:
+        return int(given)
+    raise UsageError(f"{name} must be a whole number from {least} to {most}")
+
+
+def _number(name: str, given: Any, least: float, most: float) -> float:  # noqa: ANN401
+    if not isinstance(given, Real) or isinstance(given, bool) or not most >= given >= least:  # type: ignore[operator]
+        raise UsageError(f"{name} must be a number from {least:g} to {most:g}")
+    return float(given)
+
+
+def _method(given: Settings) -> Method:
+    kernel, flow = given.get("kernel", "core"), given.get("flow", "open")
+    require_known("kernel", kernel, sources.KERNELS)
+    require_known("flow", flow, ORIGINS)
+    usual_part = boards.find(given["board"]).part if "board" in given else DEFAULT_PART
+    part = given.get("part", usual_part)
+    if not isinstance(part, str) or not re.fullmatch(r"[A-Za-z][A-Za-z0-9_-]{3,63}", part):
+        raise UsageError(f"part must be the name of one, such as {DEFAULT_PART}")
+    scheme = find_scheme(given.get("scheme", DEFAULT_SCHEME)).name
+    method = Method(kernel, flow, _flag(given, "implement", False), part, scheme)
+    if "part" in given and not method.uses_amd_tools:
+        raise UsageError("part is for AMD's tools; the open flow counts 7-series cells")
+    if not method.is_core and (method.implement or "scheme" in given):
+        raise UsageError(f"implement and scheme are for the core, not for {kernel}")
+    return method if method.uses_amd_tools else Method(kernel, scheme=scheme)
+
+
+def _budget(given: Settings, designs: Space) -> int | None:
+    search = given.get("search", "optuna" if "budget" in given else "grid")
+    require_known("search", search, SEARCHES)
+    if (search == "optuna") != ("budget" in given):
+        raise UsageError("a budget of points goes with the search `optuna`, which needs one")
+    if search == "optuna":
+        budget = whole_number("budget", given["budget"], 1, MOST_POINTS)
+        return budget if budget < designs.size else None
+    if designs.size > MOST_POINTS:
+        raise UsageError(
+            f"the grid has {designs.size:,} points, over the limit of {MOST_POINTS:,}; "
+            "list fewer values, or let Optuna search it within a budget"
+        )
+    return None
+
+
+def _require_a_possible_design(designs: Space) -> None:
+    for design in designs:
+        try:
+            design.config()
+        except UsageError as error:
+            reason = f"{design}: {error}"
+        else:
+            return
+    raise UsageError(f"every combination is impossible, as is {reason}")
+
+
+def _board_limits(given: Settings) -> Mapping[str, int]:
+    if "board" not in given:
+        return {}
+    part = boards.find(given["board"]).part
+    for device, cells in _CELLS.items():
+        if part.startswith(device):
+            return cells
+    raise UsageError(f"the size of {part} is not known; give its limits instead of the board")
+
+
+def _table(given: Settings, name: str) -> Settings:
+    if not isinstance(table := given.get(name, {}), Mapping):
+        raise UsageError(f"{name} must be a table, such as lut = 20000")
+    return table
+
+
+def _flag(given: Settings, name: str, default: bool) -> bool:
+    if not isinstance(flag := given.get(name, default), bool):
+        raise UsageError(f"{name} must be true or false")
+    return flag

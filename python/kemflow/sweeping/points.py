@@ -1,0 +1,149 @@
+"""What a sweep measures: the method that its points share, a design, and the point that results."""
+
+import shlex
+from dataclasses import dataclass, field
+from typing import Literal
+
+from .. import knobs
+from ..flow.choice import Flow
+from ..flow.vitis import DEFAULT_CLOCK_MHZ, DEFAULT_PART, Target
+from ..knobs import Config, Value
+from ..schemes import DEFAULT_SCHEME, OPERATIONS
+
+# Only the first has figures. `wrong` failed a check, `failed` is a tool's failure, and `refused` is
+# an impossible combination of knobs.
+Status = Literal["ok", "wrong", "failed", "timeout", "refused"]
+CLOCK = "clock_mhz"  # is swept like a knob where AMD's tools build
+FIGURES = {
+    "cycles": "cycles",
+    "interval": "interval",
+    **{f"{operation}_cycles": operation for operation in OPERATIONS},
+    "bench_cycles": "bench cycles",
+    "lut": "LUT",
+    "ff": "FF",
+    "dsp": "DSP",
+    "bram36": "BRAM36",
+    "slices": "slices",
+    "area": "area",
+    "area_time": "area-time",
+    "logic_delay_ns": "logic delay, ns",
+    "all_paths_delay_ns": "over all paths, ns",
+    "estimated_period_ns": "estimated period, ns",
+    "fmax_mhz": "Fmax, MHz",
+    "time_us": "time, us",
+}
+
+
+@dataclass(frozen=True)
+class Method:
+    kernel: str = "core"
+    flow: str = "open"
+    implement: bool = False  # Vivado places and routes
+    part: str = DEFAULT_PART
+    scheme: str = DEFAULT_SCHEME
+
+    @property
+    def is_core(self) -> bool:
+        return self.kernel == "core"
+
+    @property
+    def uses_amd_tools(self) -> bool:
+        return self.flow == "vitis" or self.implement
+
+    @property
+    def measures_hand_rtl(self) -> bool:
+        """Vitis HLS has no estimate for Verilog, and cells compare only under one tool."""
+        return self.is_core and (self.flow == "open" or self.implement)
+
+    @property
+    def knobs(self) -> list[str]:
+        """Those that change what is measured."""
+        names = knobs.affecting(self.kernel)
+        if self.flow == "vitis":
+            names = [name for name in names if knobs.KNOBS[name].in_source]
+        return [*names, CLOCK] if self.uses_amd_tools else names
+
+    @property
+    def figures(self) -> list[str]:
+        """Those that are measured. The first is the count of cycles."""
+        if self.is_core:
+            cycles = ["cycles", "interval", *(f"{operation}_cycles" for operation in OPERATIONS)]
+        else:
+            cycles = ["cycles", "interval"] * (self.flow == "open") + ["bench_cycles"]
+        if self.implement:
+            by_tool = ["slices", "fmax_mhz", "time_us"]
+        elif self.flow == "vitis":
+            by_tool = ["estimated_period_ns"]
+        else:
+            by_tool = ["logic_delay_ns", "all_paths_delay_ns"]
+        return [*cycles, "lut", "ff", "dsp", "bram36", "area", "area_time", *by_tool]
+
+    def flow_for(self, design: "Design") -> Flow:
+        return Flow(self.flow, Target(self.part, float(design.values.get(CLOCK, 0))))
+
+
+@dataclass(frozen=True)
+class Design:
+    preset: str
+    chosen: dict[str, Value] = field(default_factory=dict)
+
+    @property
+    def _base(self) -> dict[str, Value]:
+        return {**knobs.PRESETS.get(self.preset, {}), CLOCK: DEFAULT_CLOCK_MHZ}
+
+    @property
+    def values(self) -> dict[str, Value]:
+        return self._base | self.chosen
+
+    @property
+    def changes(self) -> dict[str, Value]:
+        base = self._base
+        return {name: value for name, value in self.values.items() if value != base[name]}
+
+    def config(self) -> Config:
+        """Raises UsageError for an impossible combination."""
+        return knobs.configure(self.preset, {k: v for k, v in self.changes.items() if k != CLOCK})
+
+    def knobs_under(self, method: Method) -> dict[str, Value]:
+        values = self.values
+        return {name: values[name] for name in method.knobs if name in values}
+
+    def command(self, method: Method) -> str:
+        words = ["kemflow", "synth", *(() if method.is_core else ("--kernel", method.kernel))]
+        words += ["--flow", "vitis"] * (method.flow == "vitis") + ["--implement"] * method.implement
+        if method.uses_amd_tools:
+            words += ["--part", method.part, "--clock-mhz", f"{self.values[CLOCK]:.7g}"]
+        words += ["--preset", self.preset]
+        for name, value in self.changes.items():
+            words += ["--set", f"{name}={value}"] * (name != CLOCK)
+        return shlex.join(words)
+
+    def __str__(self) -> str:
+        return " ".join([self.preset, *(f"{k}={v}" for k, v in self.changes.items())])
+
+
+@dataclass(frozen=True)
+class Point:
+    design: str  # the preset, and how the knobs differ from it
+    preset: str
+    knobs: dict[str, Value]
+    command: str  # that rebuilds it
+    status: Status
+    problem: str = ""
+    figures: dict[str, float] = field(default_factory=dict)
+    origin: str = ""
+    tools: dict[str, str] = field(default_factory=dict)
+    seconds: float = 0
+    cpu_seconds: float | None = None  # of the tools too; what was in the cache cost none
+    log: str = ""  # relative to the results
+
+
+def labels(design: Design, method: Method) -> tuple[str, str, dict[str, Value], str]:
+    """The first fields of its point."""
+    return str(design), design.preset, design.knobs_under(method), design.command(method)
+
+
+def written(figure: float | None) -> str:
+    if figure is None:
+        return "-"
+    return f"{figure:,.0f}" if figure == round(figure) else f"{figure:,.2f}".rstrip("0").rstrip(".")

@@ -1,0 +1,97 @@
+"""A sweep in words and in a table, for the terminal and the report."""
+
+from collections import Counter
+
+from tabulate import tabulate
+
+from .points import FIGURES, Point, written
+from .results import REPORT, Results, versions
+
+_MOST_ROWS = 40  # beyond which the table has only the front
+_DELAYS = ("all_paths_delay_ns", "estimated_period_ns", "fmax_mhz")
+
+
+def title(results: Results) -> str:
+    method = results.method
+    return f"The core on {method.scheme}" if method.is_core else f"The kernel {method.kernel}"
+
+
+def counted(points: int) -> str:
+    return f"{points} point{'s' * (points != 1)}"
+
+
+def counts(results: Results) -> str:
+    tally = Counter(point.status for point in results.points)
+    parts = ", ".join(f"{count} {status}" for status, count in tally.items())
+    so_far = "" if results.complete else " so far, of a sweep that has not finished"
+    total = counted(len(results.points)) + so_far
+    return f"{total}: {parts}. {len(results.front)} on the front of {results.goal}."
+
+
+def verdict(results: Results) -> str:
+    if results.best:
+        return f"Best by {results.goal.objectives[0]}: {results.best.design}"
+    if any(point.status == "ok" for point in results.points):
+        return "No point is within the limits."
+    return "No point could be ranked."
+
+
+def notes(results: Results) -> list[str]:
+    """What the figures mean, and where they are from."""
+    method = results.method
+    if method.is_core:
+        cycles = (
+            f"Cycles are the sum of the medians of keygen, encaps and decaps for {results.item} "
+            "on simulated RTL; the interval is that sum for a job in a batch."
+        )
+    elif method.flow == "open":
+        cycles = f"Cycles are the first item's latency on simulated RTL. An item is {results.item}."
+    else:
+        cycles = "Bench cycles are those of the whole test bench in Vitis's co-simulation."
+    if method.implement:
+        cells = f"Cells and Fmax are Vivado's, routed out of context for {method.part}."
+    elif method.flow == "vitis":
+        cells = f"Cells and period are estimates of Vitis HLS for {method.part}, not of Vivado."
+    else:
+        cells = "Cells and delay are Yosys's for the 7 series: no routing, so no clock frequency."
+    measured = [point for point in results.points if point.tools]
+    origins = dict.fromkeys(f"Origin: {point.origin} ({versions(point)})." for point in measured)
+    return [cycles, cells, "Area is LUT + 100 DSP + 300 BRAM36.", *origins]
+
+
+def table(results: Results, style: str = "simple") -> str:
+    """The correct points, best first, and the hand RTL."""
+    goal, figures = results.goal, results.method.figures
+    usual = {figures[0], "interval", "lut", "ff", "dsp", "bram36", "area", *_DELAYS}
+    shown = [name for name in figures if name in {*usual, *goal.objectives, *goal.limits}]
+    points = sorted((point for point in results.points if point.status == "ok"), key=goal.costs)
+
+    def row(point: Point) -> list[str]:
+        over = "" if point is results.hand_rtl else ", ".join(goal.excess(point))
+        rank = "front" if point in results.front else over and f"over {over}"
+        return [point.design, rank, *(written(point.figures[name]) for name in shown)]
+
+    points = points if len(points) <= _MOST_ROWS else results.front
+    hand_rtl = [p for p in [results.hand_rtl] if p and p.status == "ok"]
+    if not (rows := list(map(row, points + hand_rtl))):
+        return ""
+    headings = ["design", "rank", *(FIGURES[name] for name in shown)]
+    sides = ["left", "left", *["right"] * len(shown)]
+    return tabulate(rows, headings, style, disable_numparse=True, colalign=sides)
+
+
+def text(results: Results) -> str:
+    folder = f"{results.folder}/" if results.folder else ""
+    troubles = [
+        f"{point.status} {point.design}: {point.problem}"
+        + f" (see {folder}{point.log})" * bool(point.log)
+        for point in filter(None, [*results.points, results.hand_rtl])
+        if point.status != "ok"
+    ]
+    if troubles[_MOST_ROWS:]:
+        troubles[_MOST_ROWS:] = [f"and {len(troubles) - _MOST_ROWS} more"]
+    ending = [f"{title(results)}. {counts(results)}", verdict(results)]
+    ending += [f"  {results.best.command}"] if results.best else []
+    ending += [f"The report is {folder}{REPORT}"] * bool(folder)
+    parts = ([table(results)], notes(results), troubles, ending)
+    return "\n\n".join(filter(None, map("\n".join, parts)))
