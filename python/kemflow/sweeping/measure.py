@@ -7,12 +7,12 @@ from pathlib import Path
 from .. import bench
 from ..device import Device
 from ..errors import DeviceError
-from ..flow import cache, latency, lowering, programs, regression, sources, synthesis, tools, vitis
+from ..flow import cache, hand, latency, programs, regression, sources, synthesis, tools, vitis
 from ..flow import vivado as vivado_flow
 from ..flow.choice import Flow
 from ..flow.lowering import Rtl
 from ..hardware import OVERLAY
-from ..knobs import Config
+from ..knobs import Config, configure
 from ..simulator import Disturbance, Simulator
 from ..vendor import CheckError, hls, hls_verilog, launchers
 from . import checks
@@ -67,10 +67,11 @@ def figures(method: Method, design: Design) -> Figures:
 
 
 def _open_kernel(top: sources.Top, config: Config) -> Figures:
-    rtl = lowering.lower(top, config)
+    rtl = hand.or_lowered(top, config)
+    config = configure() if config.is_hand_rtl else config  # which sizes the bench
     timing = latency.measure(top, config, rtl)
     _require_pass(timing.passed, timing.output)
-    stalled = regression.cosim(top, config, _STALL_PERCENT)
+    stalled = regression.cosim(top, config, _STALL_PERCENT, rtl)
     _require_pass(stalled.passed, stalled.output)
     assert timing.latency
     assert timing.interval

@@ -1,10 +1,14 @@
 """What a sweep measures: the method that its points share, a design, and the point that results."""
 
+import contextlib
 import shlex
 from dataclasses import dataclass, field
+from functools import cached_property
 from typing import Literal
 
 from .. import knobs
+from ..errors import UsageError
+from ..flow import hand
 from ..flow.choice import Flow
 from ..flow.vitis import DEFAULT_CLOCK_MHZ, DEFAULT_PART, Target
 from ..knobs import Config, Value
@@ -53,7 +57,7 @@ class Method:
     @property
     def measures_hand_rtl(self) -> bool:
         """Vitis HLS has no estimate for Verilog, and cells compare only under one tool."""
-        return self.is_core and (self.flow == "open" or self.implement)
+        return self.kernel in hand.KERNELS and (self.flow == "open" or self.implement)
 
     @property
     def knobs(self) -> list[str]:
@@ -91,8 +95,11 @@ class Design:
     def _base(self) -> dict[str, Value]:
         return {**knobs.PRESETS.get(self.preset, {}), CLOCK: DEFAULT_CLOCK_MHZ}
 
-    @property
+    @cached_property
     def values(self) -> dict[str, Value]:
+        """Of every knob. One that is chosen can imply another."""
+        with contextlib.suppress(UsageError):
+            return {**self._base, **self.chosen, **self.config().knobs}
         return self._base | self.chosen
 
     @property
@@ -102,7 +109,7 @@ class Design:
 
     def config(self) -> Config:
         """Raises UsageError for an impossible combination."""
-        return knobs.configure(self.preset, {k: v for k, v in self.changes.items() if k != CLOCK})
+        return knobs.configure(self.preset, {k: v for k, v in self.chosen.items() if k != CLOCK})
 
     def knobs_under(self, method: Method) -> dict[str, Value]:
         values = self.values

@@ -23,6 +23,7 @@ _TOML_FORMAT = 1
 _QUOTED = r'"(?:[^"\\\n]|\\.)*"?'
 _JSON_TEXT = re.compile(_QUOTED)
 _TOML_TEXT = re.compile(rf"""{_QUOTED}|'[^'\n]*'?|#.*""")
+_LONG_WORD = re.compile(r"\b\w{101}")
 _DOTTED_KEY = re.compile(rf"(?:\.[\w \t-]*){{{MOST_DEPTH}}}")
 
 
@@ -37,6 +38,8 @@ def sweep_file(path: Path) -> dict[str, Any]:
         _require_shallow(bare)
         if _DOTTED_KEY.search(bare):
             raise UsageError(f"it is nested more than {MOST_DEPTH} deep")
+        if _LONG_WORD.search(bare):  # Python refuses to print a number of thousands of digits
+            raise UsageError("it has a name or a number of more than 100 characters")
         try:
             settings = tomli.loads(text)
         except (ValueError, RecursionError) as error:

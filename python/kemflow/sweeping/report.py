@@ -55,7 +55,7 @@ def page(results: Results) -> str:
     headings = ["preset", *varied, "rank", *figures, "command, or problem", "log"]
     notes = summary.notes(results)
     if not results.method.measures_hand_rtl:
-        notes.append("The hand RTL is marked where Yosys or Vivado measures the whole core.")
+        notes.append("No hand RTL is marked: there is none of this kernel under these tools.")
     return Template((_PAGE / "report.html").read_text("utf-8")).substitute(
         title=escape(summary.title(results)),
         counts=escape(summary.counts(results)),

@@ -76,7 +76,7 @@ def _choices(name: str) -> Sequence[Value]:
 def _value(name: str, given: object) -> Value:
     if name == PRESET:
         if given == HAND_RTL:
-            raise UsageError(f"{HAND_RTL} has no knobs; a sweep of the core measures it anyway")
+            raise UsageError(f"{HAND_RTL} has no knobs; a sweep measures it beside its points")
         require_known("preset", str(given), PRESETS)
         return str(given)
     if name == CLOCK:
