@@ -22,6 +22,7 @@ from . import (
     overlay,
     profile,
     rtl,
+    sweep,
     synth,
 )
 from .common import BAD_INPUT, CHECK_FAILED, TOOL_FAILED, Report
@@ -37,6 +38,7 @@ _COMMANDS = (
     profile,
     rtl,
     synth,
+    sweep,
     overlay,
     doctor,
 )
