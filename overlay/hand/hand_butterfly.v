@@ -51,7 +51,7 @@ module hand_butterfly (
     compressed <= {compressed[1], compresses};
     decompressed <= {decompressed[1], decompresses};
 
-    product <= v_1 * w_1 + rounding;
+    product <= w_1 * v_1 + rounding;  // in this order, v's last adder stays out of the DSP
     u_2 <= (halves_1 && u_1[0] ? HALF : 12'd0) + (halves_1 ? u_1 >> 1 : u_1);
 
     {u, crossing_u, crossed} <= {u_5, crosses_5 ? u_5 : 12'd0, crosses_5};

@@ -10,7 +10,7 @@ module hand_twiddles #(
 ) (
     input  wire                          clk,
     input  wire [$clog2(128*TABLES)-1:0] address,
-    output reg  [                  11:0] factor
+    output wire [                  11:0] factor
 );
   localparam Q = 3329, ZETA = 17, HALF = (Q + 1) / 2;
 
@@ -36,9 +36,23 @@ module hand_twiddles #(
     endcase
   endfunction
 
-  reg [11:0] factors[0:128*TABLES-1];
-  integer at;
-  initial for (at = 0; at < 128 * TABLES; at = at + 1) factors[at] = entry(at);
+  // A page is a LUT and a register for each bit. As one table, it maps to more LUTs.
+  wire [11:0] of_page[0:2*TABLES-1];
+  reg [$clog2(2*TABLES)-1:0] wanted_page;
 
-  always @(posedge clk) factor <= factors[address];
+  assign factor = of_page[wanted_page];
+
+  always @(posedge clk) wanted_page <= address[$clog2(128*TABLES)-1:6];
+
+  genvar page;
+  generate
+    for (page = 0; page < 2 * TABLES; page = page + 1) begin : pages
+      reg [11:0] factors[0:63];
+      reg [11:0] found;
+      integer at;
+      initial for (at = 0; at < 64; at = at + 1) factors[at] = entry(64 * page + at);
+      always @(posedge clk) found <= factors[address[5:0]];
+      assign of_page[page] = found;
+    end
+  endgenerate
 endmodule

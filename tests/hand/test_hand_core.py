@@ -44,7 +44,7 @@ def test_area():
     require(tools.yosys)
     area = synthesis.synthesise(hand.core())
     assert (area.dsp, area.bram36) == (2, 3.5)
-    assert area.lut <= 6_050
+    assert area.lut <= 5_950
     assert area.ff <= 3_000
     assert area.logic_delay_ns <= area.all_paths_delay_ns <= 3.8
 

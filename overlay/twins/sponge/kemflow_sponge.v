@@ -28,7 +28,8 @@ module kemflow_sponge (
   reg resumed, active, absorbed, more_blocks, staged;
 
   wire [1599:0] after_theta, rounded, next_held;
-  wire [319:0] next_effect;
+  (* keep *) wire [1599:0] updated;  // or the mapper repeats chi to save a level
+  (* keep *) wire [319:0] next_effect;
   wire [1343:0] in_block, closing_bit;
   wire [7:0] in_words, in_tag;
   wire [4:0] in_rate;
@@ -40,7 +41,7 @@ module kemflow_sponge (
   wire stages = (vacates || !absorbed && round >= LAST_ROUND - 5'd1) && in_full && !staged;
   wire starts = staged && !active;
   wire permutes = active && (!last_round || hands_over || staged);
-  wire [1599:0] updated = rounded ^ {256'b0, staged_block ^ closing_bit};
+  assign updated = rounded ^ {256'b0, staged_block ^ closing_bit};
 
   hand_inbox inbox (
       .clk(clk), .rst_n(rst_n), .chunk(message_tdata), .valid(message_tvalid),
