@@ -40,7 +40,7 @@ class InPlace {
   using Cell = Lanes<UpTo<Butterfly::kMost>, kDegree>;
 
   // A pass ends with a pause if the next would else overtake a pipeline of kStages.
-  static constexpr int kStages = 16 * kMerged;
+  static constexpr int kStages = 12 * kMerged;
   static constexpr int kReuse = std::min(Walk::soonest_reuse(false), Walk::soonest_reuse(true));
   static constexpr int kPause = kReuse < kStages ? kStages - kReuse : 0;
   static_assert(kReuse > 0, "each pass must visit each word once, with no two in a bank");
