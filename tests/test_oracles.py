@@ -1,14 +1,19 @@
 """The KEM against published digests and other implementations. Nothing here needs `shared`."""
 
 import hashlib
+import os
+import re
 from pathlib import Path
 
 import cryptography_vectors
 import pytest
 
+import kemflow
 import oracle
 from kemflow import kat
 from support import SCHEMES, flipped
+
+BATCH = 100
 
 
 @pytest.mark.parametrize("scheme", SCHEMES)
@@ -42,18 +47,28 @@ def test_against_kyber_py(device, scheme, rng):
             assert kem.decaps(dk, c) == oracle.decaps(scheme, dk, c)
 
 
-def accumulated_digest(kem, iterations, hashes_dk):
-    """The test of C2SP/CCTV: inputs from one SHAKE128 stream, and outputs into another."""
+def accumulate(kem, iterations, hashes_dk):
+    """The test of C2SP/CCTV: inputs from one SHAKE128 stream, and outputs into another.
+
+    Yields the digest so far after each batch.
+    """
     size = 96 + kem.ciphertext_bytes
-    stream = hashlib.shake_128().digest(size * iterations)
-    draws = [stream[at : at + size] for at in range(0, len(stream), size)]
-    d, z, m = ([draw[at : at + 32] for draw in draws] for at in (0, 32, 64))
-    eks, dks = zip(*kem.keygen_many(iterations, d=d, z=z), strict=True)
-    keys, cts = zip(*kem.encaps_many(eks, m=m), strict=True)
-    assert kem.decaps_many(dks, cts) == list(keys)
-    rejected = kem.decaps_many(dks, [draw[96:] for draw in draws])
-    columns = (eks, dks, cts, keys, rejected) if hashes_dk else (eks, cts, keys, rejected)
-    return hashlib.shake_128(b"".join(map(b"".join, zip(*columns, strict=True)))).hexdigest(32)
+    stream, outputs = hashlib.shake_128().digest(size * iterations), hashlib.shake_128()
+    starts = range(0, len(stream), size)
+    for first in range(0, iterations, BATCH):
+        draws = [stream[at : at + size] for at in starts[first : first + BATCH]]
+        d, z, m = ([draw[at : at + 32] for draw in draws] for at in (0, 32, 64))
+        eks, dks = zip(*kem.keygen_many(len(draws), d=d, z=z), strict=True)
+        keys, cts = zip(*kem.encaps_many(eks, m=m), strict=True)
+        assert kem.decaps_many(dks, cts) == list(keys)
+        rejected = kem.decaps_many(dks, [draw[96:] for draw in draws])
+        columns = (eks, dks, cts, keys, rejected) if hashes_dk else (eks, cts, keys, rejected)
+        outputs.update(b"".join(map(b"".join, zip(*columns, strict=True))))
+        yield outputs.hexdigest(32)
+
+
+def accumulated_digest(kem, iterations, hashes_dk):
+    return list(accumulate(kem, iterations, hashes_dk))[-1]
 
 
 # The first is from Go's standard library. The others are from the authors' reference code.
@@ -84,6 +99,35 @@ def test_long_accumulated_digests(csim, shared, scheme):
     assert any(int(row[1]) >= 1000 for row in rows)
     for _, iterations, hashes_dk, digest, _ in rows:
         assert accumulated_digest(csim.kem(scheme), int(iterations), hashes_dk == "yes") == digest
+
+
+# From the Aurum-Vale fork of C2SP/CCTV, which has them for the final FIPS 203.
+TEN_THOUSAND = {
+    "ML-KEM-512": "705dcffc87f4e67e35a09dcaa31772e86f3341bd3ccf1e78a5fef99ae6a35a13",
+    "ML-KEM-768": "f959d18d3d1180121433bf0e05f11e7908cf9d03edc150b2b07cb90bef5bc1c1",
+    "ML-KEM-1024": "e3bf82b013307b2e9d47dde791ff6dfc82e694e6382404abdb948b908b75bad5",
+}
+
+
+def resident_kib(process):
+    return int(re.search(r"VmRSS:\s+(\d+)", Path(f"/proc/{process}/status").read_text())[1])
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("scheme", TEN_THOUSAND)
+def test_ten_thousand_iterations_on_rtl_in_flat_memory(flow, scheme):
+    with kemflow.open("cosim") as device:
+        processes = (os.getpid(), device._link._child._process.pid)
+        digests, sizes = [], []
+        for digest in accumulate(device.kem(scheme), 10_000, hashes_dk=True):
+            digests.append(digest)
+            sizes.append(sum(map(resident_kib, processes)))
+    assert digests[-1] == TEN_THOUSAND[scheme]
+    # The last 8,000 iterations are 32,000 jobs, so a leak of 33 bytes a job would show.
+    early = len(sizes) // 5
+    growth = max(sizes[early:]) - max(sizes[:early])
+    print(f"{scheme}: {max(sizes)} KiB resident, {growth} KiB more than early on")
+    assert growth < 1024
 
 
 @pytest.mark.parametrize("size", [768, 1024])
