@@ -12,6 +12,7 @@ from .errors import (
     UsageError,
 )
 from .profiler import profile
+from .sweeping import sweep
 
 __version__ = "0.1.0"
 __all__ = [
@@ -27,4 +28,5 @@ __all__ = [
     "keys",
     "open",
     "profile",
+    "sweep",
 ]
