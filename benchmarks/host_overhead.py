@@ -43,6 +43,7 @@ def instant(device: kemflow.Device, operation: str) -> Callable[[int], object]:
         link._buffers[1][:size] = replies[:size]
 
     board = link.board
+    link.reset = lambda: False  # this board could not answer a wipe
     board.flush = board.write_registers = lambda *_: None
     board.invalidate = invalidate
     board.read_registers = lambda address, length: (

@@ -2,60 +2,19 @@
 #include <pybind11/pybind11.h>
 #include <pybind11/stl.h>
 
-#include <cstring>
 #include <utility>
 
+#include "../src/secrets.hpp"
 #include "handover.hpp"
 #include "kemflow/kemflow.hpp"
+#include "python_transport.hpp"
 
 namespace py = pybind11;
 using namespace kemflow;  // NOLINT(google-build-using-namespace)
 
 namespace {
 
-using Strings = std::vector<py::bytes>;
-
-// Wraps a kemflow.device.Link.
-class PythonTransport : public Transport {
- public:
-  explicit PythonTransport(const py::object& link)
-      : link_(link), buffer_words_(link.attr("buffer_words").cast<size_t>()) {}
-  PythonTransport(const PythonTransport&) = delete;
-  PythonTransport& operator=(const PythonTransport&) = delete;
-  ~PythonTransport() override {  // NOLINT(bugprone-exception-escape)
-    const py::gil_scoped_acquire gil;
-    link_ = py::object();
-  }
-
-  [[nodiscard]] size_t buffer_words() const override { return buffer_words_; }
-
-  void submit(const Words& request, size_t reply_words) override {
-    const py::gil_scoped_acquire gil;
-    const py::bytes sent(reinterpret_cast<const char*>(request.data()),
-                         sizeof(uint64_t) * request.size());
-    const auto [bytes, cycles] = link_.attr("exchange")(sent, reply_words)
-                                     .cast<std::pair<py::bytes, std::optional<uint64_t>>>();
-    const std::string_view received = bytes;
-    reply_ = {Words(received.size() / sizeof(uint64_t)), cycles};
-    std::memcpy(reply_.words.data(), received.data(), sizeof(uint64_t) * reply_.words.size());
-  }
-
-  Reply collect() override { return std::move(reply_); }
-
-  void abandon() noexcept override {
-    const py::gil_scoped_acquire gil;
-    try {
-      link_.attr("abandon")();
-    } catch (py::error_already_set& error) {
-      error.discard_as_unraisable(link_);
-    }
-  }
-
- private:
-  py::object link_;
-  size_t buffer_words_;
-  Reply reply_;
-};
+using Buffers = std::vector<py::buffer>;
 
 template <class Work>
 auto without_gil(const Work& work) {
@@ -63,14 +22,38 @@ auto without_gil(const Work& work) {
   return work();
 }
 
-// Python's bytes cannot change, so the views hold while `strings` lives.
-ByteViews views(const Strings& strings) {
-  ByteViews result;
-  for (const std::string_view bytes : strings) {
-    result.emplace_back(reinterpret_cast<const uint8_t*>(bytes.data()), bytes.size());
+// A batch's inputs, which must hold still while the GIL is released. Python's bytes cannot change.
+// Any other buffer is copied, and the copy is wiped.
+class Inputs {
+ public:
+  explicit Inputs(const Buffers& buffers) {
+    for (const py::buffer& buffer : buffers) {
+      views_.push_back(py::isinstance<py::bytes>(buffer) ? view(buffer) : copy(buffer));
+    }
   }
-  return result;
-}
+
+  operator const ByteViews&() const { return views_; }
+
+ private:
+  static ByteView view(const py::handle& bytes) {
+    return {reinterpret_cast<const uint8_t*>(PyBytes_AS_STRING(bytes.ptr())),
+            static_cast<size_t>(PyBytes_GET_SIZE(bytes.ptr()))};
+  }
+
+  ByteView copy(const py::buffer& buffer) {
+    const py::buffer_info info = buffer.request();
+    Bytes& bytes = copies_.emplace_back(info.view()->len);
+    if (!bytes.empty() &&
+        PyBuffer_ToContiguous(bytes.data(), info.view(), info.view()->len, 'C') != 0) {
+      throw py::error_already_set();
+    }
+    return bytes;
+  }
+
+  ByteViews views_;
+  std::vector<Bytes> copies_;
+  WipeOnExit<std::vector<Bytes>> wiped_{copies_};
+};
 
 py::object python_error(const Error& error) {
   const char* name = "DeviceError";
@@ -102,11 +85,17 @@ py::object to_python(const Outcome<T>& outcome) {
 }
 
 // Runs a batch, and lists its results. Each is freed as it goes, so that its memory serves again.
-template <class Work>
-py::list listed(const Work& work) {
-  py::list results;
-  for (auto& result : without_gil(work)) results.append(to_python(std::exchange(result, {})));
-  return results;
+template <class Work, class... Arguments>
+py::list listed(const Work& work, const Arguments&... arguments) {
+  auto results = without_gil([&] { return work(arguments...); });
+  const WipeOnExit wiped(results);
+  py::list list;
+  for (auto& result : results) {
+    list.append(to_python(result));
+    wipe(result);
+    std::exchange(result, {});
+  }
+  return list;
 }
 
 void bind_kem(py::module_& module) {
@@ -115,21 +104,22 @@ void bind_kem(py::module_& module) {
       .def("keygen",
            [](Kem& kem, size_t count) { return listed([&] { return kem.keygen_many(count); }); })
       .def("keygen_from",
-           [](Kem& kem, const Strings& d, const Strings& z) {
-             return listed([&kem, d = views(d), z = views(z)] { return kem.keygen_many(d, z); });
+           [](Kem& kem, const Buffers& d, const Buffers& z) {
+             return listed([&](auto&... in) { return kem.keygen_many(in...); }, Inputs(d),
+                           Inputs(z));
            })
       .def("encaps",
-           [](Kem& kem, const Strings& eks) {
-             return listed([&kem, eks = views(eks)] { return kem.encaps_many(eks); });
+           [](Kem& kem, const Buffers& eks) {
+             return listed([&](auto&... in) { return kem.encaps_many(in...); }, Inputs(eks));
            })
       .def("encaps_from",
-           [](Kem& kem, const Strings& eks, const Strings& m) {
-             return listed(
-                 [&kem, eks = views(eks), m = views(m)] { return kem.encaps_many(eks, m); });
+           [](Kem& kem, const Buffers& eks, const Buffers& m) {
+             return listed([&](auto&... in) { return kem.encaps_many(in...); }, Inputs(eks),
+                           Inputs(m));
            })
-      .def("decaps", [](Kem& kem, const Strings& dks, const Strings& cts) {
-        return listed(
-            [&kem, dks = views(dks), cts = views(cts)] { return kem.decaps_many(dks, cts); });
+      .def("decaps", [](Kem& kem, const Buffers& dks, const Buffers& cts) {
+        return listed([&](auto&... in) { return kem.decaps_many(in...); }, Inputs(dks),
+                      Inputs(cts));
       });
 }
 
@@ -151,7 +141,11 @@ void bind_device(py::module_& module) {
       .def_property_readonly("last_run", &Device::last_run)
       .def("kem", &Device::kem)
       .def("self_test", &Device::self_test, Released())
-      .def("close", &Device::close, Released());
+      .def("zeroize", &Device::zeroize, Released())
+      .def("close", [](Device& device) {
+        const std::exception_ptr failure = without_gil([&] { return device.close(); });
+        if (failure) std::rethrow_exception(failure);
+      });
 }
 
 }  // namespace

@@ -4,6 +4,7 @@
 
 #include <utility>
 
+#include "../src/secrets.hpp"
 #include "handover.hpp"
 #include "kemflow/xrt.hpp"
 
@@ -36,6 +37,8 @@ class Interruptible : public Transport {
     in_flight_ = 0;
   }
 
+  bool reset() override { return inner_->reset(); }
+
  private:
   void check_signals() {
     const py::gil_scoped_acquire gil;
@@ -45,7 +48,10 @@ class Interruptible : public Transport {
 
   bool drain() noexcept {
     try {
-      for (; in_flight_ != 0; --in_flight_) inner_->collect();
+      for (; in_flight_ != 0; --in_flight_) {
+        Reply dropped = inner_->collect();
+        wipe(dropped.words);
+      }
       return true;
     } catch (const std::exception&) {
       return false;

@@ -4,6 +4,7 @@
 
 #include "known_answers.hpp"
 #include "session.hpp"
+#include "wiping.hpp"
 
 namespace kemflow {
 namespace {
@@ -73,7 +74,9 @@ bool gives(Kem& kem, const kem::KnownAnswer& known) {
 }  // namespace
 
 Device::Device(std::unique_ptr<Transport> transport)
-    : session_(std::make_shared<Session>(std::move(transport))), identity_(identify(*session_)) {}
+    : session_(std::make_shared<Session>(std::move(transport))), identity_(identify(*session_)) {
+  session_->wipe_with(wiping_jobs(identity_));
+}
 
 Kem Device::kem(std::string_view scheme) const {
   const Scheme& found = find_scheme(scheme);
@@ -100,6 +103,8 @@ void Device::self_test(std::string_view scheme) const {
   }
 }
 
-void Device::close() { session_->close(); }
+void Device::zeroize() { session_->zeroize(); }
+
+std::exception_ptr Device::close() { return session_->close(); }
 
 }  // namespace kemflow

@@ -78,14 +78,25 @@ kem::Header header(kem::Operation operation, const Scheme& scheme) {
   return kem::header_for(operation, static_cast<kem::Scheme>(scheme.code));
 }
 
+// The results of a call that fails reach nobody who could wipe them.
+template <class Results>
+void fill(Results& results, Session& session, const Batch& batch) {
+  try {
+    session.run(batch);
+  } catch (...) {
+    wipe(results);
+    throw;
+  }
+}
+
 }  // namespace
 
 KeyPair Kem::keygen() { return std::move(keygen_many(1)[0]); }
 KeyPair Kem::keygen(ByteView d, ByteView z) { return std::move(keygen_many({d}, {z})[0]); }
-Encapsulation Kem::encaps(ByteView ek) { return encaps_many({ek})[0].value(); }
-Encapsulation Kem::encaps(ByteView ek, ByteView m) { return encaps_many({ek}, {m})[0].value(); }
+Encapsulation Kem::encaps(ByteView ek) { return encaps_many({ek})[0].take(); }
+Encapsulation Kem::encaps(ByteView ek, ByteView m) { return encaps_many({ek}, {m})[0].take(); }
 Bytes Kem::decaps(ByteView dk, ByteView ciphertext) {
-  return decaps_many({dk}, {ciphertext})[0].value();
+  return decaps_many({dk}, {ciphertext})[0].take();
 }
 
 std::vector<KeyPair> Kem::keygen_many(size_t count) {
@@ -107,7 +118,7 @@ std::vector<KeyPair> Kem::keygen_many(const ByteViews& d, const ByteViews& z) {
     require_ok(status);
     pairs[job] = {copy(dk + ek_start, set.ek_bytes), copy(dk, set.dk_bytes)};
   };
-  session_->run({header(kem::Operation::keygen, set), d.size(), write, read});
+  fill(pairs, *session_, {header(kem::Operation::keygen, set), d.size(), write, read});
   return pairs;
 }
 
@@ -140,7 +151,7 @@ std::vector<Outcome<Encapsulation>> Kem::encaps_many(const ByteViews& eks, const
     outcomes[i] = Encapsulation{copy(body + set.ciphertext_bytes, kSeedBytes),
                                 copy(body, set.ciphertext_bytes)};
   };
-  session_->run({header(kem::Operation::encaps, set), sent.size(), write, read});
+  fill(outcomes, *session_, {header(kem::Operation::encaps, set), sent.size(), write, read});
   return outcomes;
 }
 
@@ -169,7 +180,7 @@ std::vector<Outcome<Bytes>> Kem::decaps_many(const ByteViews& dks, const ByteVie
     require_ok(status);
     outcomes[i] = copy(key, kSeedBytes);
   };
-  session_->run({header(kem::Operation::decaps, set), sent.size(), write, read});
+  fill(outcomes, *session_, {header(kem::Operation::decaps, set), sent.size(), write, read});
   return outcomes;
 }
 

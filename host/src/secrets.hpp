@@ -10,6 +10,27 @@
 
 namespace kemflow {
 
+inline void wipe(Bytes& bytes) {
+  if (!bytes.empty()) explicit_bzero(bytes.data(), bytes.size());
+}
+inline void wipe(Words& words) {
+  if (!words.empty()) explicit_bzero(words.data(), sizeof(uint64_t) * words.size());
+}
+inline void wipe(KeyPair& pair) { wipe(pair.dk); }
+inline void wipe(Encapsulation& sent) { wipe(sent.key); }
+
+template <class T>
+void wipe(Outcome<T>& outcome) {
+  if (!outcome.ok()) return;
+  T taken = outcome.take();
+  wipe(taken);
+}
+
+template <class T>
+void wipe(std::vector<T>& results) {
+  for (T& result : results) wipe(result);
+}
+
 // Zeroes a vector at the end of a scope. Size the vector first: growing would leave a copy.
 template <class Vector>
 class WipeOnExit {
@@ -17,9 +38,7 @@ class WipeOnExit {
   explicit WipeOnExit(Vector& vector) : vector_(vector) {}
   WipeOnExit(const WipeOnExit&) = delete;
   WipeOnExit& operator=(const WipeOnExit&) = delete;
-  ~WipeOnExit() {
-    if (!vector_.empty()) explicit_bzero(vector_.data(), vector_.size() * sizeof vector_.front());
-  }
+  ~WipeOnExit() { wipe(vector_); }
 
  private:
   Vector& vector_;

@@ -14,6 +14,7 @@ constexpr size_t kFewestWords = 1 << 10;  // holds the longest job
 constexpr size_t kSlotsPerUnit = 2;
 // Neither a job nor a status word. So stale memory gives an error, and never an earlier answer.
 constexpr int kBlank = 0xff;
+constexpr const char* kFailed = "an earlier call failed; close the device and open it again";
 
 // Turns XRT's exceptions into ours.
 template <class Work>
@@ -60,7 +61,9 @@ class Buffer {
   }
 
  private:
-  void sync(xclBOSyncDirection direction) { bo_.sync(direction, kWordBytes * used_, 0); }
+  void sync(xclBOSyncDirection direction) {
+    if (used_ != 0) bo_.sync(direction, kWordBytes * used_, 0);
+  }
 
   xrt::bo bo_;
   uint64_t* mapped_;
@@ -97,7 +100,7 @@ class XrtTransport : public Transport {
   [[nodiscard]] size_t depth() const override { return slots_.size(); }
 
   void submit(const Words& request, size_t reply_words) override {
-    if (failed_) throw DeviceError("an earlier call failed; close the device and open it again");
+    if (failed_) throw DeviceError(kFailed);
     if (std::max(request.size(), reply_words) > buffer_words_ || in_flight_ == depth()) {
       throw UsageError("the transfer does not fit the device's buffers");
     }
@@ -133,7 +136,7 @@ class XrtTransport : public Transport {
       for (; in_flight_ != 0 && !hung_; --in_flight_, oldest_ = (oldest_ + 1) % depth()) {
         const auto left = std::chrono::ceil<std::chrono::milliseconds>(
             deadline - std::chrono::steady_clock::now());
-        if (left.count() > 0) slots_[oldest_].run.wait(left);
+        hung_ = left.count() <= 0 || slots_[oldest_].run.wait(left) == ERT_CMD_STATE_TIMEOUT;
       }
       for (Slot& slot : slots_) {
         slot.request.blank();
@@ -141,6 +144,16 @@ class XrtTransport : public Transport {
       }
     } catch (const std::exception&) {  // NOLINT(bugprone-empty-catch): the first error is reported
     }
+  }
+
+  // A call with no words resets a core in the AXI shell, and does nothing to any other.
+  bool reset() override {
+    if (hung_ || in_flight_ != 0) throw DeviceError(kFailed);
+    failed_ = false;
+    oldest_ = 0;
+    while (in_flight_ != depth()) submit({}, 0);
+    while (in_flight_ != 0) collect();
+    return true;
   }
 
  private:

@@ -1,9 +1,12 @@
 """The typed API over the C++ host library, which frames and batches the jobs."""
 
+import os
+import warnings
+import weakref
 from collections.abc import Callable, Coroutine, Iterable, Mapping
 from contextlib import ExitStack
 from dataclasses import dataclass
-from functools import wraps
+from functools import partial, wraps
 from itertools import islice
 from typing import Any, Literal, ParamSpec, Protocol, TypeVar, overload, runtime_checkable
 
@@ -19,7 +22,11 @@ _P = ParamSpec("_P")
 
 @runtime_checkable
 class Link(Protocol):
-    """A transport written in Python."""
+    """A transport written in Python.
+
+    It may also have `reset() -> bool`, with which a wipe starts: that resets the core, and returns
+    False if the core is gone, and its secrets with it.
+    """
 
     buffer_words: int  # the longest request or reply
 
@@ -59,12 +66,15 @@ class Device:
         self.clock_mhz = clock_mhz  # as read back, where the backend can
         self._link, self._closed = link, False
         with ExitStack() as on_failure:
-            on_failure.callback(self._close_link)
+            on_failure.callback(_close_link, link)
             self._core = _host.Device(link)
-            on_failure.callback(self._core.close)
+            on_failure.callback(_close_core, self._core)
             for scheme in self.schemes if self_test else ():
                 self._core.self_test(scheme)
             on_failure.pop_all()
+        self._close = partial(_close, self._core, link, os.getpid())
+        if not simulated:  # an FPGA keeps its state when this process ends
+            weakref.finalize(self, self._close)
 
     @property
     def schemes(self) -> list[str]:
@@ -84,14 +94,14 @@ class Device:
     def kem(self, scheme: str = DEFAULT_SCHEME) -> "Kem":
         return Kem(self, self._core.kem(find_scheme(scheme).name))
 
-    def close(self) -> None:
-        self._core.close()
-        self._close_link()
-        self._closed = True
+    def zeroize(self) -> None:
+        """Overwrites all that earlier calls have left in the core. The device stays usable."""
+        self._core.zeroize()
 
-    def _close_link(self) -> None:
-        if isinstance(self._link, Link):
-            self._link.close()
+    def close(self) -> None:
+        """Zeroizes first. If that fails it warns, since an error could hide an earlier one."""
+        self._closed = True
+        self._close()
 
     def __enter__(self) -> "Device":
         return self
@@ -101,6 +111,31 @@ class Device:
 
     def __repr__(self) -> str:
         return f"<kemflow.Device {self.backend}: {self.design}{', closed' * self._closed}>"
+
+
+def _close(core: _host.Device, link: "Link | _host.Transport", owner: int) -> None:
+    if os.getpid() != owner:  # a forked child leaves the device to its parent
+        return
+    try:
+        failure = _close_core(core)
+    finally:
+        _close_link(link)
+    if failure:
+        warnings.warn(f"the core may still hold secrets: {failure}", RuntimeWarning, stacklevel=3)
+
+
+def _close_core(core: _host.Device) -> str | None:
+    """Returns why the wipe failed, if it did."""
+    try:
+        core.close()
+    except Exception as error:  # a user's link may raise any
+        return str(error) or type(error).__name__
+    return None
+
+
+def _close_link(link: "Link | _host.Transport") -> None:
+    if isinstance(link, Link):
+        link.close()
 
 
 def _in_thread(call: Callable[_P, _T]) -> Callable[_P, Coroutine[Any, Any, _T]]:
@@ -217,7 +252,7 @@ def _one(value: Buffer | None) -> list[Buffer] | None:
     return None if value is None else [value]
 
 
-def _strings(values: Iterable[Buffer], name: str, error: type[KemflowError]) -> list[bytes]:
+def _strings(values: Iterable[Buffer], name: str, error: type[KemflowError]) -> list[Buffer]:
     if isinstance(values, Buffer | str) or not isinstance(values, Iterable):
         raise UsageError(
             f"a batch takes a list with each job's {name}, not {type(values).__name__}"
@@ -229,7 +264,7 @@ def _strings(values: Iterable[Buffer], name: str, error: type[KemflowError]) -> 
         if not isinstance(value, Buffer):
             where = f"index {index}: " if len(strings) > 1 else ""
             raise error(f"{where}{name} must be bytes, not {type(value).__name__}")
-    return [value if type(value) is bytes else bytes(value) for value in strings]
+    return strings
 
 
 def _all_or_raise(outcomes: list[_T | KemflowError]) -> list[_T]:

@@ -40,7 +40,18 @@ class Simulator:
         self._child: Child | None = None
 
     def exchange(self, request: bytes, reply_words: int) -> tuple[bytes, int | None]:
-        words, how = len(request) // WORD_BYTES, self.disturbance
+        return self._exchange(request, reply_words, self.disturbance)
+
+    def reset(self) -> bool:
+        """Pulses the reset of the RTL, in a job with no words. C++ has none, and answers it."""
+        if self._child:
+            self._exchange(bytes(WORD_BYTES), 1, Disturbance(reset_after=1))
+        return self._child is not None
+
+    def _exchange(
+        self, request: bytes, reply_words: int, how: Disturbance
+    ) -> tuple[bytes, int | None]:
+        words = len(request) // WORD_BYTES
         stalls = (how.input_stall_percent, how.output_stall_percent)
         command = struct.pack("<6Q", words, reply_words, *stalls, how.seed, how.reset_after)
         deadline = (
@@ -48,7 +59,8 @@ class Simulator:
         )
         self._child = child = self._child or Child(self.program)
         try:
-            child.send(command + request, deadline)
+            child.send(command, deadline)
+            child.send(request, deadline)  # apart, because joining them would copy the secrets
             cycles, length = struct.unpack("<2Q", child.receive(2 * WORD_BYTES, deadline))
             if length > reply_words:
                 raise child.failure()
@@ -78,12 +90,20 @@ class Recorder(Simulator):
         self.transfers.append((request, reply))
         return reply, cycles
 
+    def reset(self) -> bool:
+        """Ends the simulator instead, so that no wiping job is recorded."""
+        self.close()
+        return False
+
 
 class Child:
     """A server on a pipe."""
 
     def __init__(self, program: Path) -> None:
-        self._report = tempfile.TemporaryFile()  # noqa: SIM115 - `stop` closes it
+        try:
+            self._report = tempfile.TemporaryFile()  # noqa: SIM115 - `stop` closes it
+        except OSError as error:
+            raise DeviceError(f"cannot make a temporary file (set TMPDIR): {error}") from None
         try:
             self._process = subprocess.Popen(
                 [program],
@@ -111,14 +131,17 @@ class Child:
                 raise self.failure() from None
 
     def receive(self, size: int, deadline: float) -> bytes:
-        data = bytearray()
-        while len(data) < size:
-            _await(self._output, selectors.EVENT_READ, deadline)
-            part = os.read(self._output, size - len(data))
-            if not part:
-                raise self.failure()
-            data += part
-        return bytes(data)
+        data, filled = memoryview(bytearray(size)), 0
+        try:
+            while filled < size:
+                _await(self._output, selectors.EVENT_READ, deadline)
+                count = os.readv(self._output, [data[filled:]])
+                if not count:
+                    raise self.failure()
+                filled += count
+            return bytes(data)
+        finally:
+            data[:] = bytes(size)  # it may hold keys
 
     def failure(self) -> DeviceError:
         self._report.seek(0)

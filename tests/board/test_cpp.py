@@ -12,6 +12,8 @@ from kemflow.flow import programs, tools
 from kemflow.knobs import configure
 from support import ROOT, SCHEMES, require, require_programs, run
 
+USER = Path(__file__).with_name("host")
+
 
 def build(source, folder, *options):
     require_programs("cmake")
@@ -34,12 +36,40 @@ def test_the_library_on_a_boards_processor(tmp_path, triple, qemu, bits):
     require_programs(f"{triple}-g++-11", qemu)
     cross = ["-DCMAKE_SYSTEM_NAME=Linux", f"-DCMAKE_CXX_COMPILER={triple}-g++-11"]
     prefix = install(tmp_path / "library", *cross)
-    program = build(Path(__file__).with_name("host"), tmp_path / "user", prefix, *cross)
+    program = build(USER, tmp_path / "user", prefix, *cross)
+    check_on_a_core([qemu, "-L", f"/usr/{triple}", program / "host_test"], bits)
 
+
+@pytest.mark.parametrize(
+    "sanitizers", ["address,undefined", pytest.param("thread", marks=pytest.mark.slow)]
+)
+def test_the_library_under_sanitizers(tmp_path, sanitizers):
+    require(tools.clang)
+    options = sanitized(sanitizers)
+    prefix = install(tmp_path / "library", "-DKEMFLOW_XRT=OFF", *options)
+    check_on_a_core([build(USER, tmp_path / "user", prefix, *options) / "host_test"])
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("sanitizers", ["address,undefined", "thread"])
+def test_the_xrt_transport_under_sanitizers(fabric_server, tmp_path, sanitizers):
+    require(xrt_card.xrt)
+    host = build(ROOT / "host", tmp_path, "-DKEMFLOW_XRT=ON", *sanitized(sanitizers))
+    options = ["--scheme", "kyber512", "--batch", "9", "--timeout", "600"]
+    done = on_the_card(host / "kemflow-host", "bench", "XCLBIN", *options)
+    assert (done.returncode, "Sanitizer" in done.stderr) == (0, False), done.stderr
+
+
+def sanitized(sanitizers):
+    flags = f"-fsanitize={sanitizers} -fno-sanitize-recover=all"
+    return "-DCMAKE_BUILD_TYPE=Sanitized", f"-DCMAKE_CXX_FLAGS_SANITIZED={flags}"
+
+
+def check_on_a_core(command, bits=64):
     server = programs.csim_server(configure())
     with subprocess.Popen(server, stdin=subprocess.PIPE, stdout=subprocess.PIPE) as core:
         done = subprocess.run(
-            [qemu, "-L", f"/usr/{triple}", program / "host_test"],
+            command,
             stdin=core.stdout,
             stdout=core.stdin,
             stderr=subprocess.PIPE,

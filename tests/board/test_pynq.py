@@ -47,6 +47,21 @@ def test_buffers_are_reused_above_4_gb_and_keep_no_secret(pynq_sim, rng):
         assert set(buffer.tobytes()) == {0xFF}
 
 
+@pytest.mark.parametrize("is_replaced", [False, True])
+def test_closing_after_a_failure_clears_the_buffers(overlay, is_replaced):
+    with kemflow.open("pynq-sim", overlay=overlay) as device:
+        buffers, board = list(device._link._buffers), device._link.board
+        board.inject(Fault.WRITE_ERROR)
+        with pytest.raises(DeviceError, match="bus error"):
+            device.kem().keygen_many(100)  # a longer request than any in a wipe
+        assert set(buffers[0].tobytes()) != {0xFF}
+        if is_replaced:
+            with board.selected():
+                pynq.Overlay(str(overlay / "kemflow.bit"))
+    assert [set(buffer.tobytes()) for buffer in buffers] == [{0xFF}, {0xFF}]
+    assert board.downloads == 2  # so another's overlay is left alone
+
+
 @pytest.mark.parametrize(
     ("fault", "message"),
     [

@@ -74,12 +74,25 @@ def test_a_fault_is_an_error_until_the_device_is_opened_again(shim, fault, opera
             call()
         with pytest.raises(DeviceError, match="close the device and open it again"):
             call()
+        with pytest.warns(RuntimeWarning, match="may still hold secrets"):  # the fault lasts
+            device.close()
+
+
+def test_a_wipe_works_once_a_fault_has_passed(card, shim, rng):
+    assert shim.kemflow_inject(fabric.Fault.READ_ERROR) == 0
+    with pytest.raises(DeviceError, match=NO_STATUS):
+        card.kem().keygen()
+    assert shim.kemflow_inject(0) == 0
+    card.zeroize()
+    check_exchange(card, rng, 4)
 
 
 def test_the_state_of_a_run_is_checked(card, shim):
     assert shim.kemflow_fail_commands() == 0
     with pytest.raises(DeviceError, match="ended in XRT's state 5"):
         card.kem().keygen_many(8)
+    with pytest.warns(RuntimeWarning, match="may still hold secrets"):
+        card.close()
 
 
 def test_ctrl_c_leaves_the_device_usable(shim, monkeypatch, rng):
@@ -102,6 +115,8 @@ def test_the_gil_is_released_during_a_wait(shim):
     with kemflow.open("xrt-sim", timeout=2) as device:
         shim.kemflow_inject(fabric.Fault.HANG)
         assert asyncio.run(ticks_during(device.kem().keygen_async())) > 20
+        with pytest.warns(RuntimeWarning, match="may still hold secrets"):
+            device.close()
 
 
 @pytest.mark.parametrize(

@@ -56,6 +56,12 @@ class Outcome {
     return std::get<T>(state_);
   }
 
+  // Likewise, but moves the result out, which leaves no copy of a secret here.
+  [[nodiscard]] T take() {
+    if (!ok()) std::rethrow_exception(std::get<std::exception_ptr>(state_));
+    return std::move(std::get<T>(state_));
+  }
+
  private:
   std::variant<T, std::exception_ptr> state_;
 };
@@ -118,8 +124,12 @@ class Device {
   // Checks the scheme's first NIST known answer and an implicit rejection, or throws DeviceError.
   void self_test(std::string_view scheme) const;
 
-  // Releases the transport now. Later calls throw DeviceError.
-  void close();
+  // Overwrites all that earlier calls have left in the core, or throws DeviceError.
+  void zeroize();
+
+  // Zeroizes and releases the transport, as does the end of its last Device or Kem. Later calls
+  // throw DeviceError. If the wipe failed, returns why: throwing could hide an earlier error.
+  std::exception_ptr close();
 
  private:
   std::shared_ptr<Session> session_;

@@ -32,6 +32,10 @@ class Transport {
 
   // Forgets the transfers in flight, after a call has failed.
   virtual void abandon() noexcept {}
+
+  // Starts a wipe, with nothing in flight: resets every core, if the transport can. False if the
+  // core is gone, and its secrets with it.
+  virtual bool reset() { return true; }
 };
 
 }  // namespace kemflow

@@ -15,7 +15,7 @@ struct XrtOptions {
 Device open_xrt(const std::string& xclbin, const XrtOptions& options = {});
 
 // Two pairs of buffers for each compute unit, so that one is filled while the other is in use.
-// Once a transfer has failed it refuses all others, for nothing here can reset a compute unit.
+// Once a transfer has failed it refuses all but a wipe. Nothing here can reset a hung unit.
 std::unique_ptr<Transport> xrt_transport(const std::string& xclbin, const XrtOptions& options = {});
 
 }  // namespace kemflow

@@ -53,11 +53,21 @@ class PynqLink:
         with _asking_pynq("the transfer failed"):
             source[:] = np.frombuffer(request, "u1")
             source.flush()
-            cycles = self._call(source, destination)
+            cycles = self._call(source, destination, len(request) // WORD_BYTES, reply_words)
             destination.invalidate()
             reply = destination.tobytes()
             _blank(source, destination)
         return reply, cycles
+
+    def reset(self) -> bool:
+        """A call with no words resets a core in the AXI shell, and does nothing to any other."""
+        if not self._loaded.is_loaded():
+            return False
+        if self._failed:
+            self._recover()
+        with _asking_pynq("the reset failed"):
+            self._call(*self._buffers, 0, 0)
+        return True
 
     def abandon(self) -> None:
         self._failed = True
@@ -70,16 +80,18 @@ class PynqLink:
             with suppress(DeviceError):
                 if self._failed and self._loaded.is_loaded():
                     self._recover()
+                elif self._failed:
+                    self._blank_buffers()
         finally:
             self._buffers = []
             self._release()
 
-    def _call(self, source: Any, destination: Any) -> int | None:  # noqa: ANN401
+    def _call(self, source: Any, destination: Any, *words: int) -> int | None:  # noqa: ANN401
         if self._counter:
             self._counter.clear()
         self._deadline = time.monotonic() + self._timeout
         addresses = int(source.device_address), int(destination.device_address)
-        self._kernel.launch(*addresses, len(source) // WORD_BYTES, len(destination) // WORD_BYTES)
+        self._kernel.launch(*addresses, *words)
         finished = self._kernel.await_any(DONE, self._deadline)
         if self._counter and (access := self._counter.failed_access()):
             raise DeviceError(f"the kernel met a bus error on a {access} of memory; {_RELOAD}")
@@ -93,9 +105,12 @@ class PynqLink:
         try:
             self._load()
         finally:
-            with _asking_pynq("cannot clear the buffers"):
-                _blank(*self._buffers)
+            self._blank_buffers()
         self._failed = False
+
+    def _blank_buffers(self) -> None:
+        with _asking_pynq("cannot clear the buffers"):
+            _blank(*self._buffers)
 
     def _load(self) -> None:
         path, design = self._overlay.bitstream, self._overlay.design

@@ -1,10 +1,14 @@
 // The library's tests, for any processor. Standard input and output lead to a simulated core, in
 // the protocol of flow/harness/protocol.hpp.
+#include <algorithm>
+#include <atomic>
 #include <cstdio>
 #include <cstdlib>
+#include <cstring>
 #include <deque>
 #include <kemflow/xrt.hpp>
 #include <set>
+#include <thread>
 
 namespace {
 
@@ -26,10 +30,22 @@ void check_throws(const std::string& message, const Call& call) {
   check(false, message.c_str());
 }
 
+// While it is set, memory that is freed with this in it is counted.
+const Bytes* hunted = nullptr;
+size_t freed_unwiped = 0;
+
+// This file's own copies of a secret must not count.
+template <class Vector>
+void forget(Vector& vector) {
+  explicit_bzero(vector.data(), vector.size() * sizeof vector[0]);
+}
+
 struct Log {
   size_t most_in_flight = 0;
   bool drop_status = false;
   bool abandoned = false;
+  size_t transfers = 0;
+  size_t resets = 0;
 };
 
 class Pipe : public Transport {
@@ -50,6 +66,9 @@ class Pipe : public Transport {
     if (log_.drop_status) answer.back() = 0;
     replies_.push_back({Words(answer.begin() + 2, answer.end()), uint64_t{1} << 32});
     log_.most_in_flight = std::max(log_.most_in_flight, replies_.size());
+    ++log_.transfers;
+    forget(sent);
+    forget(answer);
   }
 
   Reply collect() override {
@@ -61,6 +80,11 @@ class Pipe : public Transport {
   void abandon() noexcept override {
     replies_.clear();
     log_.abandoned = true;
+  }
+
+  bool reset() override {
+    ++log_.resets;
+    return true;
   }
 
  private:
@@ -91,6 +115,62 @@ void a_long_batch_with_bad_keys(const Device& device, const Log& log) {
   check(keys.size() == 18, "the other jobs each have a key of their own");
 }
 
+void no_secret_is_freed_unwiped(const Device& device) {
+  Kem kem = device.kem("ML-KEM-512");
+  const Bytes seed(kSeedBytes, 0x5a);
+  const KeyPair pair = kem.keygen(seed, seed);
+  const Encapsulation sent = kem.encaps(pair.ek, seed);
+  for (const Bytes* secret : {&seed, &sent.key}) {
+    hunted = secret;
+    {
+      KeyPair again = kem.keygen(seed, seed);
+      Encapsulation sent_again = kem.encaps(pair.ek, seed);
+      Bytes key = kem.decaps(pair.dk, sent.ciphertext);
+      for (Bytes* result : {&again.dk, &sent_again.key, &key}) forget(*result);
+    }
+    hunted = nullptr;
+  }
+  check(freed_unwiped == 0, "no secret is freed unwiped");
+  hunted = &sent.key;
+  kem.decaps(pair.dk, sent.ciphertext);
+  hunted = nullptr;
+  check(freed_unwiped == 1, "a key that its caller drops is noticed");
+}
+
+void threads_share_a_device_until_one_closes_it(Log& log) {
+  Device device(std::make_unique<Pipe>(log));
+  std::atomic<int> exchanges = 0;
+  const auto work = [&] {
+    Kem kem = device.kem("Kyber512");
+    check_throws<DeviceError>("closed", [&] {
+      for (;; ++exchanges) {
+        const KeyPair pair = kem.keygen();
+        const Encapsulation sent = kem.encaps(pair.ek);
+        check(kem.decaps(pair.dk, sent.ciphertext) == sent.key, "each thread gets its own key");
+        check(device.last_run().value_or(Run{1, {}, 0}).jobs == 1, "a wipe is no run");
+        std::this_thread::sleep_for(std::chrono::milliseconds(1));  // a mutex need not be fair
+      }
+    });
+  };
+  std::thread first(work);
+  std::thread second(work);
+  device.zeroize();
+  while (exchanges < 6) std::this_thread::sleep_for(std::chrono::milliseconds(1));
+  check(!device.close(), "closing wipes");
+  first.join();
+  second.join();
+}
+
+void the_last_reference_wipes() {
+  Log log;
+  std::optional<Kem> kem = Device(std::make_unique<Pipe>(log)).kem("Kyber512");
+  kem->keygen();
+  const size_t before = log.transfers;
+  check(log.resets == 0, "a Kem keeps its device open");
+  kem.reset();
+  check(log.resets == 1 && log.transfers == before + 16 * 3, "every slot gets every wiping job");
+}
+
 void errors(Device& device, Log& log) {
   Kem kem = device.kem("Kyber768");
   check_throws<UsageError>("at most", [&] { kem.keygen_many(SIZE_MAX / 16); });
@@ -101,11 +181,19 @@ void errors(Device& device, Log& log) {
   log.drop_status = true;
   check_throws<DeviceError>("no status word", [&] { kem.keygen_many(9); });
   check(log.abandoned && !device.last_run(), "a failed call is abandoned");
-  device.close();
+  check_throws<DeviceError>("no status word", [&] { device.zeroize(); });
+  check(device.close() != nullptr, "closing tells of a failed wipe, and does not throw");
   check_throws<DeviceError>("closed", [&] { kem.keygen(); });
 }
 
 }  // namespace
+
+void operator delete(void* memory, size_t size) noexcept {
+  if (hunted != nullptr && memmem(memory, size, hunted->data(), hunted->size()) != nullptr) {
+    ++freed_unwiped;
+  }
+  operator delete(memory);
+}
 
 int main() {
   Log log;
@@ -113,6 +201,9 @@ int main() {
   check(device.identity().schemes.size() >= 6, "the core has the six schemes");
   for (const std::string& scheme : device.identity().schemes) device.self_test(scheme);
   a_long_batch_with_bad_keys(device, log);
+  no_secret_is_freed_unwiped(device);
+  threads_share_a_device_until_one_closes_it(log);
+  the_last_reference_wipes();
   errors(device, log);
   std::fprintf(stderr, "passed with pointers of %zu bits\n", 8 * sizeof(void*));
 }
