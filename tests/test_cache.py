@@ -1,3 +1,4 @@
+import shutil
 import subprocess
 import sys
 
@@ -5,6 +6,7 @@ import pytest
 
 from kemflow import ToolError
 from kemflow.flow import cache, tools
+from support import interrupted_after
 
 BUILDER = """
 import sys
@@ -42,9 +44,46 @@ def test_an_entry_is_built_once_for_its_inputs(capsys):
     assert capsys.readouterr().err.count("building ...") == 2
 
 
-def test_a_damaged_entry_is_built_again():
-    entry("first").write_text("fir")
+def replace_with_a_file(folder):
+    shutil.rmtree(folder)
+    folder.write_text("a file")
+
+
+DAMAGE = {
+    "cut short": lambda folder: (folder / "result").write_text("fir"),
+    "lost": lambda folder: (folder / "result").unlink(),
+    "no manifest": lambda folder: (folder / "manifest.json").unlink(),
+    "a garbled manifest": lambda folder: (folder / "manifest.json").write_bytes(b"\xff\0{"),
+    "not a folder": replace_with_a_file,
+}
+
+
+@pytest.mark.parametrize("damage", DAMAGE)
+def test_a_damaged_entry_is_built_again(damage):
+    DAMAGE[damage](entry("first").parent)
     assert entry("second").read_text() == "second"
+
+
+@pytest.mark.parametrize("by_a_tool", [False, True])
+def test_a_full_disk_is_named_and_leaves_nothing(root, by_a_tool):
+    def build(folder):
+        (folder / "half").write_text("half")
+        (folder / "result").symlink_to("/dev/full")
+        if by_a_tool:
+            tools.run(["cp", "half", "result"], cwd=folder)
+        (folder / "result").write_text("lost")
+
+    with pytest.raises(ToolError, match="No space left on device"):
+        cache.entry("test", [1], "building", build)
+    assert not [path for path in root.iterdir() if path.is_dir()]
+    assert entry("whole").read_text() == "whole"
+
+
+def test_ctrl_c_in_a_build_leaves_nothing(root):
+    with interrupted_after(0.2):
+        cache.entry("test", [1], "building", lambda folder: tools.run(["sleep", "60"]))
+    assert not [path for path in root.iterdir() if path.is_dir()]
+    assert entry("whole").read_text() == "whole"
 
 
 def test_a_second_process_waits_for_the_first():

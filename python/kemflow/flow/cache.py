@@ -65,6 +65,8 @@ def entry(
 
 
 def _fill(folder: Path, activity: str, build: Callable[[Path], None]) -> None:
+    if folder.is_symlink() or not folder.is_dir():
+        folder.unlink(missing_ok=True)
     for leftover in folder.parent.glob(f"{folder.name}*/"):
         shutil.rmtree(leftover, ignore_errors=True)
     _report(f"{activity} ...")
