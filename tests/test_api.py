@@ -101,6 +101,12 @@ def test_bad_input_names_its_cause_and_harms_nothing(kem):
     assert kem.decaps(bytearray(dk), memoryview(ct)) == key
 
 
+def test_a_view_need_not_be_contiguous(kem, rng):
+    both = rng.randbytes(64)
+    d, z = memoryview(both)[::2], memoryview(both)[::-2]
+    assert kem.keygen(d=d, z=z) == kem.keygen(d=both[::2], z=both[::-2])
+
+
 def test_a_key_passed_as_a_scheme_is_not_echoed(csim, kem):
     secret = kem.keygen()[1].hex()
     with pytest.raises(UsageError) as raised:

@@ -13,6 +13,7 @@ from kemflow.knobs import configure
 from support import ROOT, SCHEMES, require, require_programs, run
 
 USER = Path(__file__).with_name("host")
+SANITIZERS = ["address,undefined", "thread"]
 
 
 def build(source, folder, *options):
@@ -40,9 +41,8 @@ def test_the_library_on_a_boards_processor(tmp_path, triple, qemu, bits):
     check_on_a_core([qemu, "-L", f"/usr/{triple}", program / "host_test"], bits)
 
 
-@pytest.mark.parametrize(
-    "sanitizers", ["address,undefined", pytest.param("thread", marks=pytest.mark.slow)]
-)
+@pytest.mark.slow
+@pytest.mark.parametrize("sanitizers", SANITIZERS)
 def test_the_library_under_sanitizers(tmp_path, sanitizers):
     require(tools.clang)
     options = sanitized(sanitizers)
@@ -51,7 +51,7 @@ def test_the_library_under_sanitizers(tmp_path, sanitizers):
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("sanitizers", ["address,undefined", "thread"])
+@pytest.mark.parametrize("sanitizers", SANITIZERS)
 def test_the_xrt_transport_under_sanitizers(fabric_server, tmp_path, sanitizers):
     require(xrt_card.xrt)
     host = build(ROOT / "host", tmp_path, "-DKEMFLOW_XRT=ON", *sanitized(sanitizers))
