@@ -28,6 +28,8 @@ def wheel(tmp_path_factory):
 
 def test_from_a_wheel(flow, wheel, tmp_path):
     assert_kat_works(wheel, tmp_path)
+    sweep = ["sweep", "--kernel", "sample_cbd", "--knob", "lanes=4", "--out", "swept"]
+    assert "1 ok" in run(tmp_path / "venv/bin/kemflow", *sweep, cwd=tmp_path).stdout
 
 
 def test_a_wheel_carries_the_boards_files(wheel):
@@ -60,4 +62,5 @@ def test_a_board_gets_no_flow_dependencies(wheel, machine, has_flow):
     host = {"sys_platform": "linux", "platform_machine": machine, "extra": ""}
     names = {r.name for r in requirements if not r.marker or r.marker.evaluate(host)}
     flow = {"filelock", "matplotlib", "pyosys", "pyvcd", "scipy"}
-    assert names & {*flow, "pynq"} == (flow if has_flow else set())
+    flow |= {"optuna", "pandas", "plotly", "psutil", "tomli"}
+    assert names & {*flow, "distributed", "pynq"} == (flow if has_flow else set())

@@ -52,6 +52,8 @@ def of(base: Settings, overrides: Settings) -> Plan:
     for name in overrides:
         require_known("knob or setting", name, dict.fromkeys([*AXES, *SETTINGS]))
     overrides = {name: value for name, value in overrides.items() if value is not None}
+    if overrides.get("search") == "grid":
+        base = {name: value for name, value in base.items() if name != "budget"}
     given = {**base, **overrides}
     given["limits"] = {**_table(base, "limits"), **_table(overrides, "limits")}
 

@@ -52,7 +52,7 @@ def page(results: Results) -> str:
     }
     varied = results.varied
     figures = [FIGURES[name] for name in results.method.figures]
-    headings = ["preset", *varied, "rank", *figures, "command, or problem", "log"]
+    headings = ["design", "rank", *figures, *varied, "command, or problem", "log"]
     notes = summary.notes(results)
     if not results.method.measures_hand_rtl:
         notes.append("No hand RTL is marked: there is none of this kernel under these tools.")
@@ -82,13 +82,14 @@ def _rank(results: Results, point: Point) -> str:
 
 def _row(results: Results, varied: list[str], index: int, point: Point) -> str:
     rank = _rank(results, point)
-    cells = [_text(value) for value in (point.preset, *map(point.knobs.get, varied), rank)]
+    cells = [_text(point.design), _text(rank)]
     for name in results.method.figures:
         figure = point.figures.get(name)
         value = "" if figure is None else f' data-value="{figure}"'
         cells.append(f'<td class="figure"{value}>{written(figure)}</td>')
+    cells += [_text(point.knobs.get(name)) for name in varied]
     command = f"<code>{escape(point.command)}</code>" * bool(point.command)
-    cells.append(f'<td class="command">{command} {escape(point.problem)}</td>')
+    cells.append(f"<td>{command} {escape(point.problem)}</td>")
     is_own = bool(_OWN_LOG.fullmatch(point.log))
     cells.append(f'<td><a href="{point.log}">log</a></td>' if is_own else _text(None))
     return f'<tr id="point-{index}" data-rank="{rank}">{"".join(cells)}</tr>'

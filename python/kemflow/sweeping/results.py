@@ -83,6 +83,10 @@ class Results:
         """Writes results.csv, results.json and report.html, all or none."""
         from . import report  # noqa: PLC0415
 
+        if self.folder and self.folder.resolve() != Path(folder).resolve():  # the logs stay behind
+            points = [replace(point, log="") for point in self.points]
+            hand_rtl = self.hand_rtl and replace(self.hand_rtl, log="")
+            return replace(self, points=points, hand_rtl=hand_rtl, folder=None).save(folder)
         texts = {
             CSV: self.csv(),
             JSON: json.dumps(self.data(), indent=1),

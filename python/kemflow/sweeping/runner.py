@@ -5,7 +5,7 @@ import time
 from dataclasses import asdict, replace
 from pathlib import Path
 
-from ..errors import UsageError
+from ..errors import KemflowError, UsageError
 from ..flow import cache, latency, sources
 from ..knobs import HAND_RTL
 from ..vendor.runs import say
@@ -35,10 +35,12 @@ def run(plan: Plan, folder: Path | None, jobs: int | None, cluster: str | None) 
             try:
                 sweep.measure_all()
             except BaseException:
-                # Whatever stopped the sweep is the error to tell, and the points are safe already.
-                with contextlib.suppress(UsageError):
+                # Whatever stopped the sweep is the error to tell.
+                with contextlib.suppress(KemflowError):
+                    sweep.collect()
+                with contextlib.suppress(KemflowError):
                     sweep.publish_so_far()
-                    say(f"the finished points are kept in {folder}; the same command resumes")
+                say(f"the finished points are kept in {folder}; the same command resumes")
                 raise
             return sweep.publish(complete=True)
 
@@ -58,9 +60,11 @@ class _Sweep:
     def __init__(self, plan: Plan, folder: Path, pool: Pool, tools: dict[str, str]) -> None:
         self._plan, self._folder, self._pool, self._tools = plan, folder, pool, tools
         self._store = store.Store(folder, plan.method, tools)
-        earlier = [point for point in self._store.points() if self._stands(point)]
-        self._earlier = {store.digest(point.knobs): point for point in earlier}
-        self._search: Search = (OptunaSearch if plan.budget else GridSearch)(plan, earlier)
+        earlier = self._store.points()
+        self._kept = {store.digest(point.knobs): point for point in earlier if self._stands(point)}
+        self._search: Search = (
+            OptunaSearch(plan, earlier) if plan.budget else GridSearch(plan, self._kept.values())
+        )
         self._extras = [Design(HAND_RTL)] * plan.hand_rtl
         self._points: dict[str, Point] = {}
         self._running: list[tuple[Design, Pending, float]] = []
@@ -76,7 +80,7 @@ class _Sweep:
             if not self._running:
                 return
             time.sleep(_POLL_S)
-            if self._collect() and time.monotonic() - self._published > _PUBLISH_S:
+            if self.collect() and time.monotonic() - self._published > _PUBLISH_S:
                 self.publish_so_far()
 
     def publish_so_far(self) -> None:
@@ -95,10 +99,15 @@ class _Sweep:
         return results.save(self._folder)
 
     def _stands(self, point: Point) -> bool:
-        """A tool's failure may pass, and a longer timeout may be enough."""
+        """A tool's failure may pass, and a longer timeout may be enough.
+
+        A simulator that was killed looks like a wrong design, and is cheap to run again.
+        """
         if point.status == "timeout":
             return point.problem.endswith(f" {self._plan.timeout_s:g} s")
-        return point.status != "failed"
+        return point.status == "ok" or (
+            point.status == "wrong" and self._plan.method.flow == "vitis"
+        )
 
     def _next(self) -> Design | None:
         return self._search.ask() or (self._extras.pop() if self._extras else None)
@@ -107,14 +116,14 @@ class _Sweep:
         name, preset, knobs, command = labels(design, self._plan.method)
         if reason := refusal(design):
             self._finish(design, Point(name, preset, knobs, "", "refused", reason), is_new=False)
-        elif point := self._earlier.get(store.digest(knobs)):
+        elif point := self._kept.get(store.digest(knobs)):
             point = replace(point, design=name, preset=preset, knobs=knobs, command=command)
             self._finish(design, point, is_new=False)
         else:
             job = Job(self._plan.method, design, self._tools, self._plan.timeout_s)
             self._running.append((design, self._pool.submit(job), time.monotonic()))
 
-    def _collect(self) -> bool:
+    def collect(self) -> bool:
         finished = [entry for entry in self._running if entry[1].done()]
         for entry in finished:
             self._running.remove(entry)

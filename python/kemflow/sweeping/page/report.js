@@ -37,8 +37,9 @@ function trace(rank, x, y) {
 }
 
 function limitLine(name, axis, other) {
-  if (!(name in data.limits)) return [];
   const limit = data.limits[name];
+  // One that is far beyond every point would squeeze them into a corner.
+  if (!points.some((point) => 1.5 * point.figures[name] >= limit)) return [];
   const ends = { [`${axis}0`]: limit, [`${axis}1`]: limit, [`${other}0`]: 0, [`${other}1`]: 1 };
   return [{ type: "line", ...ends, [`${other}ref`]: "paper", line: { dash: "dot", color: "#b22" } }];
 }
