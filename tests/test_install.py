@@ -13,7 +13,7 @@ from support import ROOT, run
 
 def assert_kat_works(source, tmp_path):
     run(sys.executable, "-m", "venv", tmp_path / "venv")
-    run(tmp_path / "venv/bin/pip", "install", source)
+    run(tmp_path / "venv/bin/pip", "install", "--no-compile", source)
     output = run(tmp_path / "venv/bin/kemflow", "kat", "--json", cwd=tmp_path).stdout
     assert json.loads(output)["passed"] == 6
 
