@@ -1,10 +1,13 @@
 """Points on a Dask cluster. Jobs, points and logs travel as values, so no folder is shared."""
 
+import threading
 import time
-from collections.abc import Iterator
-from concurrent.futures import CancelledError
-from contextlib import contextmanager
+from collections.abc import Callable, Iterator
+from concurrent import futures
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
+from functools import partial
+from typing import TypeVar
 
 from distributed import Client, Future, KilledWorker, get_worker
 from distributed.worker import thread_state
@@ -18,6 +21,7 @@ from .pools import Pending
 CONNECT_S = 20
 PATIENCE_S = 600  # with no worker at all, or for one that other work keeps busy
 _CENSUS_S = 1
+_T = TypeVar("_T")
 
 
 class ClusterPool:
@@ -28,7 +32,8 @@ class ClusterPool:
         self._threads, self._counted = 0, -float("inf")
         self._staffed = time.monotonic()
         try:
-            self._client = Client(address, timeout=CONNECT_S, set_as_default=False)
+            connect = partial(Client, address, timeout=CONNECT_S, set_as_default=False)
+            self._client = _within(2 * CONNECT_S, connect)
         except (ValueError, TypeError) as error:
             raise UsageError(f"cannot use {address} as a Dask scheduler: {error}") from None
         except (OSError, RuntimeError) as error:
@@ -49,7 +54,8 @@ class ClusterPool:
             raise ToolError(f"the Dask scheduler at {self._address} is gone; a rerun resumes")
         if now - self._counted > _CENSUS_S:
             with self._talking():
-                self._threads, self._counted = sum(self._client.nthreads().values()), now
+                self._threads = sum(_within(PATIENCE_S, self._client.nthreads).values())
+            self._counted = now
         if self._threads:
             self._staffed = now
         elif now - self._staffed > PATIENCE_S:
@@ -64,7 +70,8 @@ class ClusterPool:
             return _Remote(job, self._client.submit(_on_worker, job, pure=False), deadline)
 
     def close(self) -> None:
-        self._client.close(timeout=CONNECT_S)
+        with suppress(Exception):  # the results stand, however the cluster takes its leave
+            _within(CONNECT_S, self._client.close)
 
     @contextmanager
     def _talking(self) -> Iterator[None]:
@@ -73,7 +80,7 @@ class ClusterPool:
         except KemflowError as error:
             raise ToolError(f"on the cluster, {error}") from None
         except TimeoutError:
-            raise ToolError(f"no worker of {self._address} answered in {PATIENCE_S} s") from None
+            raise ToolError(f"{self._address} gave no answer in {PATIENCE_S} s") from None
         except Exception as error:  # anything that a remote machine can raise
             raise ToolError(f"the Dask cluster at {self._address} failed: {error!r}") from None
 
@@ -90,7 +97,7 @@ class _Remote:
     def result(self) -> tuple[Point, str]:
         try:
             answer: tuple[Point, str] = self.future.result(timeout=CONNECT_S)
-        except CancelledError:
+        except futures.CancelledError:
             raise ToolError("the Dask scheduler has dropped the sweep; a rerun resumes") from None
         except KilledWorker:
             problem = "each worker that tried it died"
@@ -101,6 +108,22 @@ class _Remote:
         else:
             return answer
         return self.job.point(status="failed", problem=problem), f"{problem}\n"
+
+
+def _within(seconds: float, call: Callable[[], _T]) -> _T:
+    """Dask waits for ever on a peer that takes a connection and then says nothing."""
+    outcome: futures.Future[_T] = futures.Future()
+
+    def attempt() -> None:
+        try:
+            outcome.set_result(call())
+        except Exception as error:
+            outcome.set_exception(error)
+
+    threading.Thread(target=attempt, daemon=True).start()
+    if not futures.wait([outcome], seconds).done:
+        raise TimeoutError(f"it gave no answer in {seconds:g} s")
+    return outcome.result()
 
 
 def _on_worker(job: Job) -> tuple[Point, str]:

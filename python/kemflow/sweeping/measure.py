@@ -1,5 +1,6 @@
 """Builds, checks and measures one design. Synthesis comes last, so a wrong design is spared it."""
 
+import hashlib
 import sys
 import tempfile
 from pathlib import Path
@@ -41,7 +42,10 @@ def tool_versions(method: Method) -> dict[str, str]:
 
 def sources_digest() -> str:
     code = [_PACKAGE / name for name in ("compiler", "flow", "vendor")]
-    return cache.fingerprint(sources.HLS, OVERLAY, *code)[:16]
+    digest = hashlib.sha256(cache.fingerprint(sources.HLS, OVERLAY, *code).encode())
+    for name in ("bench.py", "sweeping/checks.py", "sweeping/measure.py"):
+        digest.update((_PACKAGE / name).read_bytes())
+    return digest.hexdigest()[:16]
 
 
 def origin(method: Method, design: Design) -> str:

@@ -1,6 +1,7 @@
 """Runs a plan: hands designs to a pool, keeps each point as it finishes, and writes the results."""
 
 import contextlib
+import re
 import time
 from dataclasses import asdict, replace
 from pathlib import Path
@@ -19,6 +20,7 @@ from .results import Results
 from .search import GridSearch, OptunaSearch, Search, refusal
 
 MOST_JOBS = 1024
+_ADDRESS = re.compile(r"((tcp|tls|wss?)://)?([\w.-]+|\[[0-9A-Fa-f:.]+\]):[0-9]{1,5}", re.ASCII)
 _POLL_S = 0.05
 _PUBLISH_S = 20  # between rewrites of the results, while points come faster than that
 
@@ -48,7 +50,7 @@ def run(plan: Plan, folder: Path | None, jobs: int | None, cluster: str | None) 
 def _pool(jobs: int | None, cluster: str | None) -> Pool:
     if cluster is None:
         return LocalPool(jobs)
-    if not isinstance(cluster, str) or not cluster.strip():
+    if not isinstance(cluster, str) or not _ADDRESS.fullmatch(cluster):
         raise UsageError("cluster must be a Dask scheduler's address, such as tcp://HOST:8786")
     needs.require("distributed", extra="dask")
     from .cluster import ClusterPool  # noqa: PLC0415
