@@ -59,6 +59,17 @@ _ITEMS = {
         "a polynomial at each width in turn, the first at 1 bit",
         lambda _: cycle(_N * d // 64 for d in (1, 4, 5, 10, 11, 12)),
     ),
+    "kemflow_aes_ctr": _Items("63 words under a new key", lambda _: repeat(63, times=32)),
+    "kemflow_sha256": _Items(
+        "SHA-256 of 0 to 191 bytes, the first of 0", lambda _: repeat(4, times=192)
+    ),
+    "kemflow_sha512": _Items(
+        "SHA-512 of 0 to 383 bytes, the first of 0", lambda _: repeat(8, times=384)
+    ),
+    "kemflow_symmetric_90s": _Items(
+        "14 blocks of SHA-256, one of SHA-512 and 100 words of key stream, in six jobs",
+        lambda _: repeat(116, times=8),
+    ),
 }
 
 

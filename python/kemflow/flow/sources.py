@@ -22,6 +22,10 @@ KERNELS = (
     "sample_cbd",
     "encode",
     "decode",
+    "aes_ctr",
+    "sha256",
+    "sha512",
+    "symmetric_90s",
     "core",
 )
 
