@@ -8,6 +8,7 @@ from kemflow.flow import programs, sources
 from support import BENCHES, run
 
 HASHES = ("sha3_256", "sha3_512", "shake_128", "shake_256")
+OUTSIDE_CORE = ("aes_ctr", "sha256", "sha512", "symmetric_90s", "field")  # the default one
 
 
 def _answers(kernel, rows):

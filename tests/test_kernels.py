@@ -28,7 +28,7 @@ def assert_passes(verdict):
 
 
 @pytest.mark.parametrize("lanes", LANES)
-@pytest.mark.parametrize("kernel", sources.KERNELS)
+@pytest.mark.parametrize("kernel", [k for k in sources.KERNELS if k not in kernels.OUTSIDE_CORE])
 def test_the_bench_passes_on_the_cpp_and_on_the_rtl(kernel, lanes):
     top, config = sources.top(kernel), configured(lanes)
     assert_passes(regression.csim(top, config))

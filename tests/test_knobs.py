@@ -49,7 +49,8 @@ def test_a_knob_takes_its_values_as_text_and_no_others(knob):
 
 
 def test_the_knobs_of_a_kernel():
-    assert knobs.affecting("core") == list(knobs.KNOBS)
+    assert knobs.affecting("core") == [name for name in knobs.KNOBS if name != "field_prime"]
+    assert "field_prime" in knobs.affecting("field")
     assert "lanes" in knobs.affecting("ntt")
     assert "lanes" not in knobs.affecting("sponge")
     for knob in knobs.KNOBS.values():
@@ -65,6 +66,7 @@ def test_the_knobs_of_a_kernel():
         ({"butterflies": 4, "merged_layers": 3}, "merged_layers=3 needs butterflies=8 or more"),
         ({"ntt": "inplace", "lanes": 8}, "lanes=8 needs butterflies=4 or more"),
         ({"ntt": "inplace", "delay_registers": 8}, "has no delay lines"),
+        ({"field_prime": 0, "reduction": "plantard"}, "needs reduction=mixed or barrett"),
         ({"reduction": "barret"}, "must be mixed, barrett, montgomery or plantard, not 'barret'"),
         ({"twidles": "rom"}, "did you mean twiddles"),
     ],

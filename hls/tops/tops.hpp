@@ -1,4 +1,5 @@
-// The top functions: each kernel alone, the core, and the kernel for a board.
+// The top functions: each kernel alone, the core, and the kernel for a board. Kernels that are not
+// in the default core are declared in symmetric.hpp and field.hpp.
 #pragma once
 #include "../config.hpp"
 #include "../kernels/codec.hpp"

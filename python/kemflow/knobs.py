@@ -18,6 +18,7 @@ class Knob:
     choices: tuple[Value, ...] | None = None  # or else any value within `limits`
     limits: tuple[int, int] | None = None
     kernels: tuple[str, ...] | None = None  # the tops that it changes besides the core; None: all
+    in_core: bool = True  # or else it changes those tops alone
 
     @property
     def in_source(self) -> bool:
@@ -38,7 +39,9 @@ class Knob:
         return value in (self.choices or ())
 
     def affects(self, kernel: str) -> bool:
-        return self.kernels is None or kernel in (*self.kernels, *_WHOLE_CORES)
+        if kernel in _WHOLE_CORES:
+            return self.in_core
+        return self.kernels is None or kernel in self.kernels
 
     def parse(self, given: object) -> Value:
         with contextlib.suppress(ValueError):
@@ -54,7 +57,7 @@ def _choice(name: str, meaning: str, choices: tuple[Value, ...], kernels: str = 
 _WHOLE_CORES = ("core", "kemflow")
 _PIPELINES = "ntt intt shared_ntt"
 _TRANSFORMS = f"{_PIPELINES} inplace_ntt"
-_MULTIPLYING = f"{_TRANSFORMS} modular mac encode"
+_MULTIPLYING = f"{_TRANSFORMS} modular mac encode field"
 KNOBS = {
     knob.name: knob
     for knob in (
@@ -140,6 +143,14 @@ KNOBS = {
             (2, 8, 16, 32, 64, 128),
         ),
         Knob(
+            "field_prime",
+            "the prime of the kernel `field`, which is not in the core; 0 to set it at run time",
+            int,
+            (0, 3329, 7681, 12289),
+            kernels=("field",),
+            in_core=False,
+        ),
+        Knob(
             "period_ns", "the logic delay that the open flow schedules for", float, limits=(2, 100)
         ),
         Knob(
@@ -174,6 +185,7 @@ _BALANCED: dict[str, Value] = {
     "delay_registers": 4,
     "fifo_depth": 2,
     "matrix_depth": 32,
+    "field_prime": 3329,
     "period_ns": 3.7,
     "jitter": 0,
 }
@@ -265,6 +277,8 @@ def _conflict(knobs: Mapping[str, Value]) -> str | None:
         )
     elif knobs["delay_registers"] != _BALANCED["delay_registers"]:
         return "delay_registers needs ntt=pipeline: an in-place NTT has no delay lines"
+    if knobs["field_prime"] == 0 and knobs["reduction"] in ("montgomery", "plantard"):
+        return "field_prime=0 needs reduction=mixed or barrett: the others are for a fixed prime"
     return None
 
 

@@ -70,6 +70,7 @@ _ITEMS = {
         "14 blocks of SHA-256, one of SHA-512 and 100 words of key stream, in six jobs",
         lambda _: repeat(116, times=8),
     ),
+    "kemflow_field": _Items("one instruction", lambda _: repeat(1)),
 }
 
 

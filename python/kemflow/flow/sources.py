@@ -26,6 +26,7 @@ KERNELS = (
     "sha256",
     "sha512",
     "symmetric_90s",
+    "field",
     "core",
 )
 
