@@ -1,6 +1,7 @@
 """ML-KEM (FIPS 203) and Kyber on an FPGA, or on its simulated RTL. Start with `kemflow.open`."""
 
 from .backends import open
+from .comparison import compare
 from .device import Device, Kem, Run
 from .errors import (
     DeviceError,
@@ -23,6 +24,7 @@ __all__ = [
     "Run",
     "ToolError",
     "UsageError",
+    "compare",
     "open",
     "profile",
 ]

@@ -13,6 +13,7 @@ from ..errors import KemflowError, UsageError
 from ..vendor import CheckError, runs
 from . import (
     bench,
+    compare,
     cosim,
     doctor,
     kat,
@@ -28,6 +29,7 @@ _COMMANDS = (
     kat,
     cosim,
     bench,
+    compare,
     profile,
     rtl,
     synth,

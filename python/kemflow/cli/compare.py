@@ -1,0 +1,75 @@
+"""set HLS beside hand RTL under the same tools, and both beside published results"""
+
+from argparse import ArgumentParser, Namespace
+from pathlib import Path
+from typing import Any
+
+from .. import bench, output
+from ..comparison import compare, plan, report
+from ..errors import UsageError
+from ..knobs import DESIGNS, KNOBS, require_known
+from ..vendor.runs import say
+from . import common, flows
+from .common import Report
+
+_FORMATS = ("text", "markdown", "latex", "csv")
+_KEYWORDS = (
+    *("only", "runs", "batch", "saved", "commit", "flow", "implement", "part", "clock_mhz"),
+    *("backend", "overlay", "timeout", "card"),
+)
+
+
+def add_arguments(parser: ArgumentParser) -> None:
+    def several(flag: str, metavar: str, meaning: str, dest: str | None = None) -> None:
+        parser.add_argument(
+            flag, nargs="+", action="extend", metavar=metavar, help=meaning, dest=dest or flag[2:]
+        )
+
+    several("--preset", "NAME", f"{', '.join(DESIGNS)} (default: all)")
+    several("--scheme", "NAME", "(default: all)")
+    several("--only", "WHAT", f"{', '.join(plan.MEASURES)} (default: all); cycles are the quickest")
+    parser.add_argument(
+        "--set", action="append", default=[], metavar="KNOB=VALUE", help="in each HLS preset"
+    )
+    count = common.number(1, plan.MAX_JOBS)
+    parser.add_argument("--runs", type=count, default=bench.DEFAULT_RUNS, help="single jobs")
+    parser.add_argument("--batch", type=count, default=bench.DEFAULT_BATCH, help="jobs in a batch")
+
+    several("--from", "FILE", "add the rows that --out or --json saved elsewhere", "saved")
+    parser.add_argument("--no-measure", action="store_true", help="show only the saved rows")
+    parser.add_argument("--format", choices=_FORMATS, help="of standard output (default: text)")
+    parser.add_argument("--out", type=Path, metavar="DIR", help="save every format, and the plots")
+    parser.add_argument("--commit", help="to record, where kemflow is installed outside git")
+
+    flows.add_flow(parser)
+    parser.add_argument(
+        "--implement", action="store_true", help="place and route in Vivado; find each Fmax"
+    )
+    parser.add_argument("--backend", help="pynq, xrt, pynq-sim or xrt-sim, to measure on a board")
+    parser.add_argument("--overlay", metavar="PATH", help="an overlay's folder, or an xclbin")
+    parser.add_argument("--timeout", type=float, metavar="S", help="for one transfer on a board")
+    parser.add_argument("--card", type=int, default=0, metavar="INDEX", help="XRT's device")
+
+
+def run(options: Namespace) -> Report:
+    if options.json and options.format:
+        raise UsageError("--json and --format both choose the output; --out saves every format")
+    if options.out:
+        output.require_writable(options.out, report.TABLE_FILES)
+    chosen: dict[str, Any] = {name: getattr(options, name) for name in _KEYWORDS}
+    chosen |= _knobs(options.set)
+    comparison = compare(options.preset, options.scheme, measure=not options.no_measure, **chosen)
+    if options.out:
+        say(f"wrote {len(comparison.save(options.out))} files in {options.out}")
+    return Report(getattr(comparison, options.format or "text")(), comparison.data())
+
+
+def _knobs(settings: list[str]) -> dict[str, str]:
+    knobs = {}
+    for setting in settings:
+        name, equals, value = (part.strip() for part in setting.partition("="))
+        if not equals:
+            raise UsageError(f"--set takes KNOB=VALUE, not {setting!r}")
+        require_known("knob", name, KNOBS)
+        knobs[name] = value
+    return knobs

@@ -1,0 +1,71 @@
+"""`kemflow.compare`: HLS against hand RTL. Everything else is loaded only when it is called."""
+
+import os
+from collections.abc import Iterable
+from typing import TYPE_CHECKING
+
+from ..bench import DEFAULT_BATCH, DEFAULT_RUNS
+
+if TYPE_CHECKING:
+    from .report import Comparison
+
+__all__ = ["compare"]
+_Path = str | os.PathLike[str]
+
+
+def compare(
+    presets: str | Iterable[str] | None = None,
+    schemes: str | Iterable[str] | None = None,
+    *,
+    only: str | Iterable[str] | None = None,
+    runs: int = DEFAULT_RUNS,
+    batch: int = DEFAULT_BATCH,
+    saved: _Path | Iterable[_Path] | None = None,
+    measure: bool = True,
+    flow: str = "open",
+    implement: bool = False,
+    part: str | None = None,
+    clock_mhz: float | None = None,
+    backend: str | None = None,
+    overlay: _Path | None = None,
+    timeout: float | None = None,
+    card: int = 0,
+    commit: str | None = None,
+    **knobs: object,
+) -> "Comparison":
+    """Measures the presets and the hand-written core on the same inputs. A notebook shows tables.
+
+    By default that is every design and scheme, which with an empty cache takes Yosys many minutes.
+    `only` chooses among "cycles", "cells", "blocks" and "kernels". Any knob is a keyword, and
+    changes each HLS preset.
+
+    `flow="vitis"` compiles with Vitis HLS, and `implement` routes with Vivado, both for `part` and
+    `clock_mhz`. `backend`, `overlay`, `timeout` and `card` choose a board, as in `kemflow.open`.
+    `commit` names the source where the install has no record of it.
+
+    `saved` adds the rows that `Comparison.save` wrote elsewhere; `measure=False` shows only those.
+    """
+    from ..board import options  # noqa: PLC0415
+    from . import measuring, plan, report  # noqa: PLC0415
+    from . import saved as files  # noqa: PLC0415
+
+    request = plan.Request(
+        plan.names("presets", presets),
+        plan.names("only", only),
+        knobs,
+        runs,
+        batch,
+        flow,
+        implement,
+        part,
+        clock_mhz,
+        backend,
+        options.parse(overlay, timeout, card),
+        commit,
+    )
+    shown, paths = plan.schemes(schemes), plan.paths(saved)
+    if not measure:
+        request.require_empty(paths)
+        return report.Comparison(files.read_all(paths), shown)
+    work, earlier = plan.make(request, shown), files.read_all(paths)
+    return report.Comparison(files.merged(measuring.measure(work), earlier), shown)

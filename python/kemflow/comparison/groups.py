@@ -1,0 +1,83 @@
+"""Sorts rows into those that may stand side by side: one tool, one version of it, one part."""
+
+from collections import Counter, defaultdict
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from ..schemes import DEFAULT_SCHEME
+from .rows import AREA_TOOLS, BOARD, CORE, OPEN_FLOW, ORIGINS, VITIS, Row
+
+
+@dataclass(frozen=True)
+class Group:
+    title: str
+    origin: str
+    cores: dict[str, Row]  # by label
+    kernels: dict[str, Row]
+    schemes: list[str]  # those to show
+
+    @property
+    def scheme(self) -> str:
+        """The one for area-time and the plots."""
+        preferred = [DEFAULT_SCHEME, "Kyber768"]
+        return next((s for s in (*preferred, *self.schemes) if s in self.schemes), DEFAULT_SCHEME)
+
+    def hand_rtl(self, row: Row) -> Row | None:
+        """What a row is held against: the hand RTL on the same inputs, of its commit if it can."""
+        found = [
+            other
+            for other in (*self.cores.values(), *self.kernels.values())
+            if other.is_hand_rtl and other.top == row.top and _same_inputs(row, other)
+        ]
+        return max(
+            found, key=lambda other: (other is row, other.commit == row.commit), default=None
+        )
+
+
+def grouped(rows: Sequence[Row], schemes: Sequence[str] = ()) -> list[Group]:
+    """With `schemes`, only those are shown."""
+    by_title: dict[tuple[str, str], list[Row]] = defaultdict(list)
+    for row in sorted(rows, key=lambda row: ORIGINS.index(row.origin)):
+        by_title[_title(row), row.origin].append(row)
+    groups = []
+    for (title, origin), members in by_title.items():
+        measured = dict.fromkeys(scheme for row in members for scheme in row.schemes)
+        cores = _labelled([row for row in members if row.top == CORE])
+        kernels = _labelled([row for row in members if row.top != CORE])
+        shown = [scheme for scheme in measured if not schemes or scheme in schemes]
+        groups.append(Group(title, origin, cores, kernels, shown))
+    return groups
+
+
+def _same_inputs(row: Row, other: Row) -> bool:
+    has_jobs = row.timings and other.timings
+    return not has_jobs or (row.runs, row.batch) == (other.runs, other.batch)
+
+
+def _title(row: Row) -> str:
+    if row.origin == BOARD:
+        return f"Board: {row.part or 'part unknown'}, through {row.backend}"
+    if row.backend not in ("", "cosim"):
+        return f"Simulated board: {row.backend}"
+    name = AREA_TOOLS[row.origin]
+    if row.origin == OPEN_FLOW:
+        tool = f"Open flow: {name} {row.tools[name]}" if name in row.tools else "Open flow"
+    else:
+        tool = f"{name} {row.tools.get(name, '')}".strip()
+    return ", ".join(filter(None, [tool, row.part]))
+
+
+def _labelled(rows: Sequence[Row]) -> dict[str, Row]:
+    """A design that comes again, as from another commit, gets a number."""
+    labelled: dict[str, Row] = {}
+    seen: Counter[str] = Counter()
+    for row in rows:
+        name = f"{row.design} (Vitis)" if row.compiler == VITIS != row.origin else row.design
+        if row.top != CORE:
+            name = f"{row.top}, {'by hand' if row.is_hand_rtl else 'HLS'}"
+        label = name
+        while label in labelled:
+            seen[name] += 1
+            label = f"{name} #{seen[name] + 1}"
+        labelled[label] = row
+    return labelled

@@ -1,0 +1,35 @@
+"""Counts the lines of C++ or Verilog that are neither blank nor only a comment."""
+
+import re
+from collections.abc import Iterable
+from pathlib import Path
+
+from ..flow import sources
+
+_STRING_OR_COMMENT = re.compile(r'("(?:[^"\\\n]|\\.)*")|//[^\n]*|/\*.*?\*/', re.DOTALL)
+_INCLUDE = re.compile(r'^#include "([^"]+)"', re.MULTILINE)
+
+
+def count(files: Iterable[Path]) -> int:
+    def without_comment(match: re.Match[str]) -> str:
+        return match[1] or "\n" * match[0].count("\n")
+
+    texts = (_STRING_OR_COMMENT.sub(without_comment, path.read_text("utf-8")) for path in files)
+    return sum(bool(line.strip()) for text in texts for line in text.splitlines())
+
+
+def hls_files(kernel: str) -> set[Path]:
+    """The top, and every header of ours that it needs, whole."""
+    top = sources.top(kernel).source.resolve()
+    # What the tops share includes every kernel, so a kernel starts from its own header.
+    shared = top.with_name("tops.hpp")
+    own = "config.hpp" if kernel == "core" else f"kernels/{kernel}.hpp"
+    found: set[Path] = set()
+    pending = [top, (sources.HLS / own).resolve()]
+    while pending:
+        path = pending.pop()
+        if path not in found and path != shared:
+            found.add(path)
+            names = _INCLUDE.findall(path.read_text("utf-8"))
+            pending += [(path.parent / name).resolve() for name in names]
+    return found

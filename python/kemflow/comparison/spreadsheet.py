@@ -1,0 +1,66 @@
+"""Every figure in one CSV table, whose first column tells the kinds of row apart."""
+
+import csv
+import io
+from collections.abc import Iterator, Sequence
+from dataclasses import asdict
+
+from ..schemes import OPERATIONS
+from .published import Published
+from .rows import CORE, Row
+from .tables import window
+
+_COLUMNS = (
+    *("table", "origin", "design", "block", "scheme", "operation"),
+    *("cycles", "batch_cycles", "latency", "interval", "mhz", "us", "call_us", "batch_call_us"),
+    *("lut", "ff", "dsp", "bram36", "area", "area_time"),
+    *("logic_delay_ns", "all_paths_delay_ns", "estimated_period_ns", "lines"),
+    *("compiler", "commit", "tools", "part", "backend", "runs", "batch", "window", "source"),
+)
+_Record = dict[str, object]
+
+
+def encode(measured: Sequence[Row], published: Sequence[Published], schemes: Sequence[str]) -> str:
+    records = [record for row in measured for record in _measured(row, schemes)]
+    records += [record for row in published for record in _published(row)]
+    text = io.StringIO()
+    writer = csv.writer(text, lineterminator="\n")
+    writer.writerow(_COLUMNS)
+    writer.writerows([_inert(record.get(name)) for name in _COLUMNS] for record in records)
+    return text.getvalue().rstrip("\n")
+
+
+def _measured(row: Row, schemes: Sequence[str]) -> Iterator[_Record]:
+    history: _Record = {n: getattr(row, n) for n in ("origin", "design", "compiler", "commit")}
+    history |= {"part": row.part, "source": row.file}
+    history["tools"] = "; ".join(f"{tool} {version}" for tool, version in row.tools.items())
+    whole = asdict(row) | history | {"table": "cores"}
+    if row.cells:
+        whole |= {**asdict(row.cells), "area": row.cells.area}
+    timings = [timing for timing in row.timings if not schemes or timing.scheme in schemes]
+    if row.top != CORE:
+        yield whole | {"table": "kernels", "block": row.top, "window": row.item}
+    elif not timings:
+        yield whole
+    for timing in timings:
+        time = row.microseconds(timing.cycles)
+        derived = {"us": time and round(time, 3), "area_time": row.area_time(timing.scheme)}
+        yield whole | asdict(timing) | derived | {"window": timing.cycles and window(row)}
+    for name, cells in row.blocks.items():
+        yield history | {"table": "blocks", "block": name, **asdict(cells), "area": cells.area}
+
+
+def _published(row: Published) -> Iterator[_Record]:
+    whole: _Record = {"table": "published", "origin": "published", "design": row.design}
+    whole |= {"scheme": f"{row.scheme}, {row.parameter_set}", "mhz": row.mhz, **row.cells}
+    whole |= {"part": row.platform, "window": row.window, "source": row.source}
+    for operation in OPERATIONS:
+        cycles, time = row.cycles[operation], row.microseconds[operation]
+        if cycles or time:
+            yield whole | {"operation": operation, "cycles": cycles, "us": time}
+
+
+def _inert(value: object) -> object:
+    """A spreadsheet would run text that starts like a formula."""
+    is_formula = isinstance(value, str) and value.lstrip().startswith(("=", "+", "-", "@"))
+    return f"'{value}" if is_formula else value

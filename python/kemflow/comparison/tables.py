@@ -1,0 +1,201 @@
+"""The tables of the measured rows: a section for each group."""
+
+from collections.abc import Iterable
+
+from ..schemes import OPERATIONS
+from .formats import Section, Table
+from .groups import Group
+from .rows import BOARD, BY_HAND, OPEN_FLOW, VITIS, VIVADO, Cells, Row, ratio
+
+CELL_HEADINGS = ("LUT", "FF", "DSP", "BRAM36")
+_OVER_HAND = "over\nhand RTL"
+_CELL_NOTES = {
+    OPEN_FLOW: "By Yosys. Logic delay covers the paths from a DSP, a BRAM or a port; the next "
+    "column adds those from flip-flops and LUT RAM. Neither has routing in it, so neither gives a "
+    "clock frequency.",
+    VITIS: "Vitis HLS's own estimates, before Vivado's synthesis.",
+    VIVADO: "Routed out of context. Fmax is the highest clock that met timing.",
+}
+
+
+def section(group: Group) -> Section:
+    makers = (_cycles, _times, _calls, _cells, _totals, _blocks, _kernels, _sources)
+    tables = (make(group) for make in makers)
+    return Section(f"Measured. {group.title}", [t for t in tables if t.rows or t.items])
+
+
+def window(row: Row) -> str:
+    if row.backend == "cosim":
+        return "Verilator, from a job's first request word to its last reply word"
+    counter = "the overlay's counter, from the first read of memory to the last write"
+    return counter if row.origin == BOARD else f"{counter}, simulated"
+
+
+def number(value: float | None, digits: int = 0) -> str | None:
+    return None if value is None else f"{value:,.{digits}f}"
+
+
+def _cycles(group: Group) -> Table:
+    rows, windows = [], set()
+    for label, row, scheme in _by_scheme(group, "cycles"):
+        hand = group.hand_rtl(row)
+        cells: list[str | None] = [label, scheme]
+        for figure in ("cycles", "batch_cycles"):
+            over = ratio(row.total(scheme, figure), hand.total(scheme, figure) if hand else None)
+            cells += [*map(number, row.triple(scheme, figure)), _times_over(over)]
+        rows.append(cells)
+        windows.add(window(row))
+    batched = [f"batched\n{operation}" for operation in OPERATIONS]
+    headings = ["design", "scheme", *OPERATIONS, _OVER_HAND, *batched, _OVER_HAND]
+    note = (
+        f"Counted by {'; '.join(sorted(windows))}. A single job's count is the median over seeded "
+        "keys, and a batched one is the batch's cycles over its jobs. A ratio is of the sums."
+    )
+    return Table("Cycles", headings, rows, 2, note)
+
+
+def _times(group: Group) -> Table:
+    rows = []
+    for label, row, scheme in _by_scheme(group, "cycles"):
+        if row.mhz:
+            single = [number(row.microseconds(cycles), 1) for cycles in row.triple(scheme)]
+            rates = [_rate(row.microseconds(c)) for c in row.triple(scheme, "batch_cycles")]
+            rows.append([label, scheme, number(row.mhz, 1), *single, *rates])
+    clock = "the clock that the board read back" if group.origin == BOARD else "Vivado's Fmax"
+    note = f"Those cycles at {clock}, with no host time. The rates are in a batch."
+    return Table("Time in the core", ["design", "scheme", "MHz", *_time_headings()], rows, 2, note)
+
+
+def _calls(group: Group) -> Table:
+    rows = [
+        [
+            *(label, scheme),
+            *(number(time, 1) for time in row.triple(scheme, "call_us")),
+            *map(_rate, row.triple(scheme, "batch_call_us")),
+        ]
+        for label, row, scheme in _by_scheme(group, "call_us")
+    ]
+    note = "Measured on the board, from Python, transfers included. The rates are in a batch."
+    return Table("Time of a call", ["design", "scheme", *_time_headings()], rows, 2, note)
+
+
+def _cells(group: Group) -> Table:
+    rows = [
+        [label, *_used(row.cells), *_delays(row), number(row.mhz, 1)]
+        for label, row in group.cores.items()
+        if row.cells
+    ]
+    clocks = ["logic delay,\nns", "over all\npaths, ns", "estimated\nperiod, ns", "Fmax,\nMHz"]
+    note = _CELL_NOTES.get(group.origin, "")
+    return Table("Cells", ["design", *CELL_HEADINGS, *clocks], rows, 1, note)
+
+
+def _totals(group: Group) -> Table:
+    def figures(row: Row | None) -> list[float | None]:
+        if not row:
+            return [None] * 3
+        area_time = row.area_time(group.scheme)
+        return [_area(row), area_time, row.microseconds(area_time)]
+
+    rows = []
+    for label, row in group.cores.items():
+        if row.cells:
+            ours, hand = figures(row), figures(group.hand_rtl(row))
+            shown = [number(ours[0]), *(number(ratio(value, 1e6), 2) for value in ours[1:])]
+            over = [_times_over(ratio(*pair)) for pair in zip(ours, hand, strict=True)]
+            pairs = zip(shown, over, strict=True)
+            rows.append([label, *(cell for pair in pairs for cell in pair), number(row.lines)])
+    headings = ["design", "area", _OVER_HAND, "area-time,\nM x cycles", _OVER_HAND]
+    headings += ["area-time,\nM x us", _OVER_HAND, "lines of\nsource"]
+    note = (
+        f"Area is LUT + 100 x DSP + 300 x BRAM36, and time is the sum of the three operations of "
+        f"{group.scheme}. Lines leave out blanks and comments; all HLS designs share theirs."
+    )
+    return Table("Area, area-time and source", headings, rows, 1, note)
+
+
+def _blocks(group: Group) -> Table:
+    names = dict.fromkeys(name for row in group.cores.values() for name in row.blocks)
+    rows = []
+    for name in names:
+        for label, row in group.cores.items():
+            if cells := row.blocks.get(name):
+                hand = group.hand_rtl(row)
+                theirs = hand.blocks.get(name) if hand else None
+                over = _times_over(ratio(cells.area, theirs.area if theirs else None))
+                rows.append([name, label, *_used(cells), number(cells.area), over])
+    note = (
+        "Each instance is synthesised apart, so the blocks add up to more than the core. The "
+        "transforms include the point-wise products. Buffers are the memories between the blocks."
+    )
+    return Table("Blocks", ["block", "design", *CELL_HEADINGS, "area", _OVER_HAND], rows, 2, note)
+
+
+def _kernels(group: Group) -> Table:
+    rows = []
+    for label, row in group.kernels.items():
+        timed = [number(row.latency), number(row.interval, 1)]
+        size = [*_used(row.cells), _times_over(ratio(_area(row), _area(group.hand_rtl(row))))]
+        rows.append([label, *timed, *size, number(row.all_paths_delay_ns, 2), number(row.lines)])
+    items = dict.fromkeys(f"{r.top}: a result is {r.item}." for r in group.kernels.values())
+    headings = ["kernel", "latency,\ncycles", "interval,\ncycles", *CELL_HEADINGS]
+    headings += ["area over\nhand RTL", "delay over all\npaths, ns", "lines of\nsource"]
+    note = (
+        "Only the language differs, and one bench checks and times both. Latency is to the end of "
+        "the first result, and the interval is the mean from one result to the next."
+    )
+    return Table("Equal architecture", headings, rows, 1, note, list(items))
+
+
+def _sources(group: Group) -> Table:
+    """Rows with the same history share a line."""
+    labels: dict[str, list[str]] = {}
+    for label, row in {**group.cores, **group.kernels}.items():
+        made = {BY_HAND: "hand-written Verilog", "": "compiler unknown"}
+        facts = [
+            made.get(
+                row.compiler, f"C++ compiled by {'the ' * (row.compiler != VITIS)}{row.compiler}"
+            ),
+            f"commit {row.commit or 'unknown'}",
+            ", ".join(f"{tool} {version}".strip() for tool, version in row.tools.items()),
+            row.part,
+            f"{row.runs} single jobs and a batch of {row.batch}" if row.runs else "",
+            f"from {row.file}" if row.file else "",
+        ]
+        labels.setdefault("; ".join(filter(None, facts)), []).append(label)
+    items = [f"For {'; '.join(names)}: {facts}." for facts, names in labels.items()]
+    return Table("Where the rows are from", items=items)
+
+
+def _by_scheme(group: Group, figure: str) -> Iterable[tuple[str, Row, str]]:
+    for scheme in group.schemes:
+        for label, row in group.cores.items():
+            if any(row.triple(scheme, figure)):
+                yield label, row, scheme
+
+
+def _time_headings() -> list[str]:
+    return [f"{name},\n{unit}" for unit in ("us", "jobs/s") for name in OPERATIONS]
+
+
+def _used(cells: Cells | None) -> list[str | None]:
+    if not cells:
+        return [None] * len(CELL_HEADINGS)
+    return [number(cells.lut), number(cells.ff), number(cells.dsp), f"{cells.bram36:g}"]
+
+
+def _area(row: Row | None) -> float | None:
+    return row.cells.area if row and row.cells else None
+
+
+def _delays(row: Row) -> list[str | None]:
+    delays = (row.logic_delay_ns, row.all_paths_delay_ns, row.estimated_period_ns)
+    return [number(delay, 2) for delay in delays]
+
+
+def _rate(microseconds: float | None) -> str | None:
+    return number(ratio(1e6, microseconds))
+
+
+def _times_over(value: float | None) -> str | None:
+    return None if value is None else f"{value:,.2f}x"

@@ -1,0 +1,144 @@
+"""Tables and plots, from figures whose ratios can be worked out in the head."""
+
+import csv
+import io
+import json
+import re
+
+import pytest
+from made_up import EVERYTHING, HAND, HLS, ROUTED, timings, write
+
+import kemflow
+from kemflow.comparison import report
+from support import kemflow_command
+
+AWKWARD = r"=1+[a](b)|<i>*$\x$&%#_{}~^"
+
+
+@pytest.fixture
+def compared(tmp_path):
+    def compare(*rows):
+        return kemflow.compare(saved=write(tmp_path / "saved.json", *rows), measure=False)
+
+    return compare
+
+
+def tables(comparison):
+    """The Markdown's rows, by section and table."""
+    found = {}
+    for section in re.split(r"^## ", comparison.markdown(), flags=re.MULTILINE)[1:]:
+        title, *parts = section.split("\n\n### ")
+        for part in parts:
+            rows = [line[2:-2].split(" | ") for line in part.splitlines() if line.startswith("| ")]
+            found.setdefault(title, {})[part.partition("\n")[0]] = rows[1:]
+    return found
+
+
+def test_each_tool_stands_beside_itself_and_the_published_come_last(compared):
+    found = tables(compared(*reversed(EVERYTHING)))
+    assert list(found) == [
+        "Measured. Open flow: Yosys 0.70, 7-series cells",
+        "Measured. Vivado 2025.1, xc7z020",
+        "Measured. Board: xc7z020, through pynq",
+        "Published, or measured outside kemflow",
+    ]
+    yosys, vivado, board, _ = (
+        {title: [" ".join(row) for row in rows] for title, rows in section.items()}
+        for section in found.values()
+    )
+    assert "balanced ML-KEM-768 1,000 2,000 3,000 0.25x 500 1,000 1,500 0.25x" in yosys["Cycles"]
+    assert "balanced 12,000 9,000 50 10 3.50" in yosys["Cells"]
+    assert "balanced 20,000 2.00x 120.00 0.50x 2,000" in yosys["Area, area-time and source"]
+    assert "transforms balanced 3,000 1,000 50 0 8,000 4.00x" in yosys["Blocks"]
+    assert "sponge, HLS 45 45.0 4,500 1,000 0 0 1.50x 90" in yosys["Equal architecture"]
+    # Routed at half the hand RTL's clock, it wins in cycles and loses in time.
+    assert "balanced 15,000 3.00x 90.00 0.75x 0.90 1.50x" in vivado["Area, area-time and source"]
+    assert board["Time in the core"] == [
+        "balanced ML-KEM-768 125.0 10.0 20.0 40.0 200,000 100,000 50,000"
+    ]
+    assert board["Time of a call"] == ["balanced ML-KEM-768 80.0 80.0 80.0 25,000 25,000 25,000"]
+
+
+def test_the_open_flow_has_no_clock_and_no_time(compared):
+    measured = compared(HLS, HAND).text().partition("Published")[0]
+    assert not re.search(r"MHz|\bus\b|jobs/s", measured)
+
+
+@pytest.mark.parametrize(
+    "other", [{"tools": {"Vivado": "2022.2"}}, {"part": "xck26"}, {"batch": 64}]
+)
+def test_no_ratio_crosses_versions_parts_or_inputs(compared, other):
+    hls, hand = ROUTED
+    assert "0.25x" in compared(hls, hand).text()
+    assert "0.25x" not in compared(hls, hand | other).text()
+
+
+def test_a_design_from_two_commits_is_held_against_the_hand_rtl_of_each(compared):
+    slower = HAND | {"commit": "later", "timings": timings(20000, 20000, 20000)}
+    comparison = compared(HLS, HAND, HLS | {"commit": "later"}, slower)
+    cycles = next(iter(tables(comparison).values()))["Cycles"]
+    assert [(row[0], row[5]) for row in cycles] == [
+        ("balanced", "0.25x"),
+        ("hand-rtl", "1.00x"),
+        (r"balanced \#2", "0.10x"),
+        (r"hand-rtl \#2", "1.00x"),
+    ]
+    assert "For balanced #2: C++ compiled by the open flow; commit later" in comparison.text()
+
+
+def test_the_csv_has_every_kind_of_row_in_order(compared):
+    records = list(csv.DictReader(io.StringIO(compared(*EVERYTHING).csv())))
+    kinds = [record["table"] for record in records]
+    assert set(kinds[: kinds.index("published")]) == {"cores", "blocks", "kernels"}
+    assert {r["origin"] for r in records[kinds.index("published") :]} == {"published"}
+    routed = next(r for r in records if (r["origin"], r["operation"]) == ("Vivado", "decaps"))
+    names = ("cycles", "us", "lut", "area_time", "commit", "tools", "part")
+    assert [routed[name] for name in names] == [
+        *("3000", "30.0", "15000", "90000000"),
+        *("0123abc", "Vivado 2025.1", "xc7z020"),
+    ]
+
+
+def test_text_from_a_file_stays_text(compared):
+    comparison = compared(HLS | {"design": AWKWARD, "part": AWKWARD}, HAND | {"part": AWKWARD})
+    assert AWKWARD in comparison.text()
+    assert next(csv.DictReader(io.StringIO(comparison.csv())))["design"] == f"'{AWKWARD}"
+    in_markdown = r"=1+\[a\](b)\|&lt;i&gt;\*\$\\x\$&amp;%\#\_{}\~^"
+    assert f"| {in_markdown} |" in comparison.markdown()
+    in_latex = (
+        r"=1+{[}a{]}(b)\textbar{}\textless{}i\textgreater{}{*}\$\textbackslash{}x\$"
+        r"\&\%\#\_\{\}\textasciitilde{}\textasciicircum{} & "
+    )
+    assert in_latex in comparison.latex()
+    assert "<i>" not in comparison.markdown() + comparison.latex()
+    assert comparison.image("headline").startswith(b"\x89PNG")  # \x is no mathematics
+
+
+def test_the_headline_plots_the_figures_and_their_ratios(compared):
+    plane, bars = compared(HLS, HAND).figure().axes
+    assert [line.get_xydata().tolist() for line in plane.lines[:2]] == [
+        [[20000, 6000]],
+        [[10000, 24000]],
+    ]
+    names = [label.get_text() for label in bars.get_yticklabels()]
+    ends = [round(bar.get_x() + bar.get_width(), 2) for bar in bars.patches]
+    expected = {"cycles": 0.25, "area-time": 0.5, "LUT": 1.3, "FF": 2, "DSP": 25, "BRAM36": 5}
+    assert dict(zip(names, ends, strict=True)) == expected
+
+
+def test_the_command_saves_every_format_and_reads_its_own(tmp_path):
+    file, out = write(tmp_path / "a.json", *EVERYTHING[:4]), tmp_path / "my results"
+    done = kemflow_command("compare", "--no-measure", "--from", file, "--out", out, "--json")
+    assert json.loads(done.stdout) == json.loads((out / "comparison.json").read_text())
+    for plot in ("headline", "cycles", "blocks", "kernels", "published"):
+        assert (out / f"{plot}.png").read_bytes().startswith(b"\x89PNG")
+        assert (out / f"{plot}.pdf").read_bytes().startswith(b"%PDF")
+    again = kemflow_command("compare", "--no-measure", "--from", out, "--format", "latex")
+    tabulars = re.compile(r"\\begin\{tabular\}.*?\\end", re.DOTALL).findall
+    assert tabulars(again.stdout) == tabulars((out / "comparison.tex").read_text()) != []
+
+
+def test_a_board_without_matplotlib_still_saves_its_tables(compared, tmp_path, monkeypatch, capsys):
+    monkeypatch.setattr(report, "find_spec", lambda _: None)
+    assert compared(HLS).save(tmp_path / "out") == list(report.TABLE_FILES)
+    assert "no plots" in capsys.readouterr().err

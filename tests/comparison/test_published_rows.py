@@ -1,0 +1,71 @@
+"""The published figures, against the text of their sources."""
+
+import re
+
+import pytest
+
+from kemflow import peers
+from kemflow.comparison import published
+
+# Where each design's figures stand: a file, and patterns for the first and the last of its lines.
+NOTES, XING_LI = "notes/peers.md", "papers/xing-li-2021-compact-fpga.txt"
+ALKIM, HUANG = "papers/alkim-2020-finite-field-isa.txt", "papers/huang-2024-plantard.txt"
+SANAL = ("papers/sanal-2021-arm64.txt", r"Kyber512\tΚ", r"\tD\t546")
+PLACES = {
+    "Xing & Li": (XING_LI, r"2\t3768", r"total\t7412"),
+    "Xing & Li's RTL": (NOTES, r"\| the same RTL", ""),
+    "HOPE-MLKEM": (NOTES, r"\| HOPE", ""),
+    "Dang et al.": (XING_LI, r"\t-/3\.0", r"\t-/5\.7"),
+    "Y. Huang et al.": (XING_LI, r"\t-/49", r"\t-/107"),
+    "Adams Bridge": (NOTES, r"\| Adams", ""),
+    "Basu et al.": (XING_LI, r"\$\[BSNK19", ""),
+    "ml-kem-hls": (NOTES, r"\| ml-kem-hls", ""),
+    "Alkim et al., custom": (ALKIM, r"\tcustom\t710", r"custom\t1842"),
+    "Sapphire": (XING_LI, r"\t74\.5", r"\t148\.5"),
+    "RISQ-V": (XING_LI, r"\t150\.1", r"\t349\.7"),
+    "Greconici, RISC-V": ("papers/greconici-2020-riscv.txt", "Kyber512\tTotal", "Kyber1024\t<b>"),
+    "Alkim et al., RISC-V": (ALKIM, r"\trv32im\t738", r"\trv32im\t2274"),
+    "J. Huang et al., VexRiscv": (HUANG, r"\tThis work \(speed\)\t1 926k", ""),
+    "J. Huang et al., E310": (HUANG, r"SiFive Freedom E310\tThis work \(stack\)\t1 497k", ""),
+    "J. Huang et al., Cortex-M3": (HUANG, r"\tThis work \(speed\)\t518k", ""),
+    "Alkim et al., Cortex-M4": (ALKIM, r"\t\[ABCG20\] \(M4\)\t456", r"\t\[ABCG20\] \(M4\)\t1405"),
+    "Sanal et al., Cortex-A75": SANAL,
+    "Sanal et al., Apple A12": SANAL,
+    "Kyber's authors, AVX2": (NOTES, "On one core of an AMD EPYC", ""),
+}
+
+
+@pytest.mark.parametrize("peer", peers.PEERS, ids=lambda peer: peer.name)
+def test_each_figure_stands_in_its_source_and_in_that_order(shared, peer):
+    file, first, last = PLACES[peer.name]
+    pattern = rf"^{first}" + (rf"(?s:.*?)^{last}.*" if last else ".*")
+    lines = re.search(pattern, (shared / file).read_text("utf-8"), re.MULTILINE)[0]
+    if "greconici" in file or file == HUANG:  # which group digits with spaces
+        lines = re.sub(r"(?<=\d) (?=\d{3})", "", lines)
+    printed = re.findall(r"\d+(?:\.\d+)?", lines)
+    for triples in (peer.cycles, peer.microseconds):
+        remaining = iter(printed)
+        figures = [str(value) for triple in triples.values() for value in triple if value]
+        assert [figure for figure in figures if figure not in remaining] == []
+    others = [*peer.mhz.values(), *(n for used in peer.cells.values() for n in used if n)]
+    assert set(map(str, others)) <= set(printed)
+
+
+def test_the_published_times_agree_with_the_cycles_and_the_clock():
+    rows = [r for r in published.rows() if r.mhz and r.microseconds["decaps"]]
+    assert len(rows) == 12
+    for row in rows:
+        assert row.cycles["decaps"] / row.mhz == pytest.approx(row.microseconds["decaps"], rel=0.01)
+
+
+def test_a_choice_of_schemes_keeps_their_parameter_sets():
+    rows = published.rows(["Kyber512"])
+    assert {row.parameter_set for row in rows} == {512}
+    assert {row.kind for row in rows} == set(peers.KINDS)
+
+
+def test_the_released_names_keep_their_values():
+    assert peers.XING_LI_CYCLES["Kyber768"] == {"keygen": 6316, "encaps": 7925, "decaps": 10049}
+    assert peers.HOPE_CYCLES["ML-KEM-512"] == {"keygen": 1280, "encaps": 2667, "decaps": 3875}
+    area = {"lut": 8925, "ff": 4260, "dsp": 2, "bram36": 3, "logic_delay_ns": 3.74}
+    assert area == peers.XING_LI_AREA
