@@ -1,0 +1,96 @@
+// The butterflies of FIPS 203 Algorithms 9 and 10, on values up to MOST. Their results are at most
+// kMost, which with eager sums is q - 1.
+#pragma once
+#include "policies/sums.hpp"
+
+namespace kem {
+
+// What the transforms do with a sum that has grown: it is too short for any but Barrett's
+// reduction.
+template <class Ring, uint64_t MOST>
+Coeff<Ring> settled(UpTo<MOST> x) {
+#pragma HLS inline
+  return reduced<Ring, DefaultPolicy>(Bounded<MOST>{x});
+}
+
+template <class Ring, uint64_t MOST, int L>
+Beat<Ring, L> settled(const Lanes<UpTo<MOST>, L>& grown) {
+#pragma HLS inline
+  auto beat = Beat<Ring, L>::zero();
+  for (int i = 0; i < L; ++i) beat.lane[i] = settled<Ring, MOST>(grown.lane[i]);
+  return beat;
+}
+
+// x + zeta y and x - zeta y. Lazy sums grow by q.
+template <class Ring, class Policy, uint64_t MOST>
+struct CooleyTukey {
+  using Sum = Adders<Ring, Policy, Policy::ntt_sums>;
+  using Multiplier = Reducer<Ring, Policy, MOST>;
+  static constexpr uint64_t kMost =
+      decltype(Sum::subtract(Bounded<MOST>{}, Residue<Ring>{}))::kMost;
+
+  static Lanes<UpTo<kMost>, 2> of(typename Multiplier::Factor zeta, Bounded<MOST> x,
+                                  Bounded<MOST> y) {
+#pragma HLS inline
+    const Residue<Ring> t{Multiplier::multiply(y.value, zeta)};
+    const UpTo<kMost> difference = Sum::subtract(x, t).value;
+    return {{Sum::add(x, t).template within<kMost>(), difference}};
+  }
+};
+
+// x + y and zeta (y - x). Lazy sums double, so they are reduced on passing 8 q.
+// The LAST layer also divides the sum by 2^layers (Algorithm 10, line 14).
+template <class Ring, class Policy, uint64_t MOST, bool LAST>
+struct GentlemanSande {
+  using Sum = Adders<Ring, Policy, Policy::ntt_sums>;
+  using In = Bounded<MOST>;
+  using Multiplier = Reducer<Ring, Policy, decltype(Sum::subtract(In{}, In{}))::kMost>;
+  static constexpr uint64_t kMostSum = decltype(Sum::add(In{}, In{}))::kMost;
+  static constexpr uint64_t kMost = LAST || kMostSum > 8 * Ring::q ? Ring::q - 1 : kMostSum;
+
+  static Lanes<UpTo<kMost>, 2> of(typename Multiplier::Factor zeta, In x, In y) {
+#pragma HLS inline
+    UpTo<kMostSum> sum = Sum::add(x, y).value;
+    const Coeff<Ring> product = Multiplier::multiply(Sum::subtract(y, x).value, zeta);
+    if (LAST) {
+      sum = Modular<Ring>::template divide_by_power_of_two<Ring::layers, kMostSum>(sum);
+    } else if (kMost < kMostSum) {
+      sum = settled<Ring, kMostSum>(sum);
+    }
+    return {{sum, product}};
+  }
+};
+
+// Either of them on one multiplier (Xing & Li). The inverse gives (x + y) / 2 and (x - y) zeta, for
+// a zeta that is inverted and halved, so its layers together divide by 2^layers. It serves every
+// layer, so its values are as wide as the last one's.
+template <class Ring, class Policy>
+struct UnifiedButterfly {
+  using Sum = Adders<Ring, Policy, Policy::ntt_sums>;
+  static constexpr uint64_t kGrowth = Policy::ntt_sums == Sums::lazy ? Ring::q : 0;  // in a layer
+  static constexpr uint64_t kMostIn = Ring::q - 1 + (Ring::layers - 1) * kGrowth;
+  static constexpr uint64_t kMost = kMostIn + kGrowth;
+  using In = Bounded<kMostIn>;
+  using Multiplier = Reducer<Ring, Policy, decltype(Sum::subtract(In{}, In{}))::kMost>;
+  static_assert(decltype(Sum::subtract(In{}, Residue<Ring>{}))::kMost <= kMost &&
+                    decltype(halved<Ring>(Sum::add(In{}, In{})))::kMost <= kMost,
+                "a layer grows by more than kGrowth");
+
+  // Only the adders' operands depend on the direction, and those choices fit the adders' LUTs.
+  static Lanes<UpTo<kMost>, 2> of(bool inverse, typename Multiplier::Factor zeta, In x, In y) {
+#pragma HLS inline
+    const Residue<Ring> t{Multiplier::multiply(Sum::subtract(y, only_if(inverse, x)).value, zeta)};
+    const auto mean = halved<Ring>(Sum::add(x, inverse ? In{y} : In{x}));
+    return {{Sum::add(mean, only_if(!inverse, t)).value,
+             Sum::subtract(only_if(!inverse, mean), t).value}};
+  }
+
+ private:
+  template <class Value>
+  static Value only_if(bool condition, Value x) {
+#pragma HLS inline
+    return condition ? x : Value{0};
+  }
+};
+
+}  // namespace kem
