@@ -20,6 +20,7 @@ from . import (
     overlay,
     profile,
     rtl,
+    sweep,
     synth,
 )
 from .common import BAD_INPUT, CHECK_FAILED, TOOL_FAILED, Report
@@ -33,6 +34,7 @@ _COMMANDS = (
     profile,
     rtl,
     synth,
+    sweep,
     overlay,
     doctor,
 )
