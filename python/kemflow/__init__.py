@@ -1,5 +1,6 @@
 """ML-KEM (FIPS 203) and Kyber on an FPGA, or on its simulated RTL. Start with `kemflow.open`."""
 
+from . import keys
 from .backends import open
 from .comparison import compare
 from .device import Device, Kem, Run
@@ -26,6 +27,7 @@ __all__ = [
     "ToolError",
     "UsageError",
     "compare",
+    "keys",
     "open",
     "profile",
     "sweep",

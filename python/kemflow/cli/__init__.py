@@ -15,8 +15,11 @@ from . import (
     bench,
     compare,
     cosim,
+    decaps,
     doctor,
+    encaps,
     kat,
+    keygen,
     overlay,
     profile,
     rtl,
@@ -28,6 +31,9 @@ from .common import BAD_INPUT, CHECK_FAILED, TOOL_FAILED, Report
 JSON_FORMAT = 1
 _COMMANDS = (
     kat,
+    keygen,
+    encaps,
+    decaps,
     cosim,
     bench,
     compare,
