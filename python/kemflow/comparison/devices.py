@@ -18,7 +18,8 @@ from .saved import printable
 def with_cycles(row: Row, device: Device, plan: Plan) -> Row:
     """Every design meets the same seeded keys and messages."""
     runs, batch = plan.request.runs, plan.request.batch
-    timings = [timing for name in plan.schemes for timing in _timings(device, name, runs, batch)]
+    schemes = plan.schemes or device.schemes
+    timings = [timing for name in schemes for timing in _timings(device, name, runs, batch)]
     return replace(row, backend=device.backend, runs=runs, batch=batch, timings=timings)
 
 

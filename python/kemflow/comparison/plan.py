@@ -14,7 +14,7 @@ from ..errors import UsageError
 from ..flow.choice import ORIGINS, Flow
 from ..flow.vitis import DEFAULT_CLOCK_MHZ, DEFAULT_PART, Target
 from ..knobs import DEFAULT_PRESET, DESIGNS, HAND_RTL, PRESETS, Config, configure, require_known
-from ..schemes import SCHEMES, find_scheme
+from ..schemes import find_scheme
 from . import provenance, saved
 
 CYCLES, CELLS, BLOCKS, KERNELS = MEASURES = ("cycles", "cells", "blocks", "kernels")
@@ -49,7 +49,7 @@ class Request:
 @dataclass(frozen=True)
 class Plan:
     configs: list[Config]  # on a board, none means whatever its overlay holds
-    schemes: list[str]
+    schemes: list[str]  # none means all that a core has
     measures: list[str]
     flow: Flow
     on_board: bool  # a real one, or a simulated one
@@ -78,8 +78,8 @@ def make(request: Request, chosen_schemes: Sequence[str]) -> Plan:
 
     target = Target(request.part or DEFAULT_PART, request.clock_mhz or DEFAULT_CLOCK_MHZ)
     commit = provenance.commit() if request.commit is None else request.commit
-    configs, every = _configs(request, on_board), list(chosen_schemes or SCHEMES)
-    return Plan(configs, every, measures, Flow(request.flow, target), on_board, commit, request)
+    configs, flow = _configs(request, on_board), Flow(request.flow, target)
+    return Plan(configs, list(chosen_schemes), measures, flow, on_board, commit, request)
 
 
 def names(what: str, given: object) -> tuple[str, ...]:

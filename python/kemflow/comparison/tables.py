@@ -9,6 +9,7 @@ from .rows import BOARD, BY_HAND, OPEN_FLOW, VITIS, VIVADO, Cells, Row, ratio
 
 CELL_HEADINGS = ("LUT", "FF", "DSP", "BRAM36")
 _OVER_HAND = "over\nhand RTL"
+_LINES = "Lines leave out blanks and comments; the C++'s include every knob's alternatives."
 _CELL_NOTES = {
     OPEN_FLOW: "By Yosys. Logic delay covers the paths from a DSP, a BRAM or a port; the next "
     "column adds those from flip-flops and LUT RAM. Neither has routing in it, so neither gives a "
@@ -108,8 +109,8 @@ def _totals(group: Group) -> Table:
     headings = ["design", "area", _OVER_HAND, "area-time,\nM x cycles", _OVER_HAND]
     headings += ["area-time,\nM x us", _OVER_HAND, "lines of\nsource"]
     note = (
-        f"Area is LUT + 100 x DSP + 300 x BRAM36, and time is the sum of the three operations of "
-        f"{group.scheme}. Lines leave out blanks and comments; all HLS designs share theirs."
+        "Area is LUT + 100 x DSP + 300 x BRAM36, and time is the sum of the three operations of "
+        f"{group.scheme}. {_LINES}"
     )
     return Table("Area, area-time and source", headings, rows, 1, note)
 
@@ -142,7 +143,7 @@ def _kernels(group: Group) -> Table:
     headings += ["area over\nhand RTL", "delay over all\npaths, ns", "lines of\nsource"]
     note = (
         "Only the language differs, and one bench checks and times both. Latency is to the end of "
-        "the first result, and the interval is the mean from one result to the next."
+        f"the first result, and the interval is the mean from one result to the next. {_LINES}"
     )
     return Table("Equal architecture", headings, rows, 1, note, list(items))
 
