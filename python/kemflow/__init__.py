@@ -2,6 +2,7 @@
 
 from . import keys
 from .backends import open
+from .comparison import compare
 from .device import Device, Kem, Run
 from .errors import (
     DeviceError,
@@ -25,6 +26,7 @@ __all__ = [
     "Run",
     "ToolError",
     "UsageError",
+    "compare",
     "keys",
     "open",
     "profile",

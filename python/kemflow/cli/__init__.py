@@ -13,6 +13,7 @@ from ..errors import KemflowError, UsageError
 from ..vendor import CheckError, runs
 from . import (
     bench,
+    compare,
     cosim,
     decaps,
     doctor,
@@ -35,6 +36,7 @@ _COMMANDS = (
     decaps,
     cosim,
     bench,
+    compare,
     profile,
     rtl,
     synth,
