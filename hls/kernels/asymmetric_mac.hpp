@@ -9,6 +9,7 @@ namespace kem {
 
 template <class Ring, int L, int MAX_K, class Id, class Policy>
 struct AsymmetricMac {
+  static_assert(Ring::degree == 2, "the NTT must end in pairs");
   using Beats = hls::stream<Beat<Ring, L>>;
   using Kept = Beat<Ring, L + L / 2>;  // b, and then each b1 gamma
   using Case = BaseCase<Ring, Policy>;

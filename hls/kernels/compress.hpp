@@ -27,8 +27,10 @@ Coeff<Ring> compress_by_division(Coeff<Ring> x, unsigned d) {
 template <class Ring, class Widths, class Policy = DefaultPolicy>
 Coeff<Ring> compress(Coeff<Ring> x, unsigned d) {
 #pragma HLS inline
-  if (Policy::reduction == Reduction::barrett) return compress_by_division<Ring, Widths>(x, d);
   constexpr int point = 2 * Ring::bits;
+  if (Policy::reduction == Reduction::barrett || point > kMultiplierBits) {
+    return compress_by_division<Ring, Widths>(x, d);
+  }
   using Scale = ap_uint<point>;
   Scale scale = 0;
   for (int choice = 0; choice < Widths::size; ++choice) {

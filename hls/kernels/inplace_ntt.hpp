@@ -32,7 +32,7 @@ class InPlace {
         Policy::reduction == Reduction::mixed ? Reduction::barrett : Policy::reduction;
   };
   using Butterfly = UnifiedButterfly<Ring, Arithmetic>;
-  static constexpr int kDegree = Ring::n >> Ring::layers;
+  static constexpr int kDegree = Ring::degree;
   static constexpr int kBanks = 2 * Policy::butterflies / kDegree;
   static constexpr int kMerged = Policy::merged_layers;
   using Walk = BankWalk<Ring::layers, kBanks, kMerged, L / kDegree>;

@@ -11,18 +11,49 @@ constexpr uint64_t largest_base_case_sum() {
   return 2 * top * top + top * top + top;  // the shared product, the other, and c
 }
 
-// A new vector is multiplied by its first row as it arrives.
-template <class Ring, int L, int MAX_K, class Id, bool GAMMAS_IN_BLOCK_RAM, class Policy>
-struct StreamingMac {
-  using Beats = hls::stream<Beat<Ring, L>>;
+// Adds a b to c, for the beat at `time` of a polynomial whose NTT ends in pairs.
+template <class Ring, int L, bool GAMMAS_IN_BLOCK_RAM, class Policy, int DEGREE = Ring::degree>
+struct BeatProduct {
+  static_assert(DEGREE == 2, "the NTT must end in pairs or in single coefficients");
   using Case = BaseCase<Ring, Policy>;
-  static constexpr int kBeats = Ring::n / L;
 
-  static void fire(hls::stream<MacStep>& steps, Beats& vector, Beats& row, Beats& out) {
+  static void add(const Beat<Ring, L>& a, const Beat<Ring, L>& b, Beat<Ring, L>& c, unsigned time) {
 #pragma HLS inline
     static constexpr Twiddles<Ring, Policy, GammaPowers<Ring>, typename Case::Multiplier,
                               GAMMAS_IN_BLOCK_RAM>
         table{};
+    for (int i = 0; i < L; i += 2) {
+      set_pair(c, i,
+               Case::multiply_add(pair_at<Ring>(a, i), pair_at<Ring>(b, i),
+                                  table.at((time * L + i) / 2), pair_at<Ring>(c, i)));
+    }
+  }
+};
+
+// After a complete NTT.
+template <class Ring, int L, bool GAMMAS_IN_BLOCK_RAM, class Policy>
+struct BeatProduct<Ring, L, GAMMAS_IN_BLOCK_RAM, Policy, 1> {
+  using Sum = Adders<Ring, Policy, Policy::mac_sums>;
+  using Value = Residue<Ring>;
+
+  static void add(const Beat<Ring, L>& a, const Beat<Ring, L>& b, Beat<Ring, L>& c,
+                  unsigned /*time*/) {
+#pragma HLS inline
+    for (int i = 0; i < L; ++i) {
+      const auto product = Sum::product(Value{a.lane[i]}, Value{b.lane[i]});
+      c.lane[i] = reduced<Ring, Policy>(Sum::add(product, Value{c.lane[i]}));
+    }
+  }
+};
+
+// A new vector is multiplied by its first row as it arrives.
+template <class Ring, int L, int MAX_K, class Id, bool GAMMAS_IN_BLOCK_RAM, class Policy>
+struct StreamingMac {
+  using Beats = hls::stream<Beat<Ring, L>>;
+  static constexpr int kBeats = Ring::n / L;
+
+  static void fire(hls::stream<MacStep>& steps, Beats& vector, Beats& row, Beats& out) {
+#pragma HLS inline
     static Cursor<MacStep, kBeats, MAX_K> cursor;
 #pragma HLS reset variable=cursor
     auto& kept_vector = KeptVector<Beat<Ring, L>, MAX_K * kBeats, StreamingMac, Policy>::contents();
@@ -50,11 +81,7 @@ struct StreamingMac {
     auto c = Beat<Ring, L>::zero();
     if (!first_column) c = sums[time];
 
-    for (int i = 0; i < L; i += 2) {
-      set_pair(c, i,
-               Case::multiply_add(pair_at<Ring>(a, i), pair_at<Ring>(b, i),
-                                  table.at((time * L + i) / 2), pair_at<Ring>(c, i)));
-    }
+    BeatProduct<Ring, L, GAMMAS_IN_BLOCK_RAM, Policy>::add(a, b, c, time);
     sums[time] = c;
     if (last_column && !cursor.step.no_row) out.write(c);
     cursor.advance();
@@ -68,7 +95,6 @@ void multiply_accumulate(hls::stream<MacStep>& steps, hls::stream<Beat<Ring, L>>
                          hls::stream<Beat<Ring, L>>& row, hls::stream<Beat<Ring, L>>& out) {
 #pragma HLS inline off
 #pragma HLS pipeline II=1 style=flp
-  static_assert(Ring::n >> Ring::layers == 2, "the NTT must end in pairs");
   using Mac = std::conditional_t<Policy::pointwise == Pointwise::asymmetric,
                                  AsymmetricMac<Ring, L, MAX_K, Id, Policy>,
                                  StreamingMac<Ring, L, MAX_K, Id, GAMMAS_IN_BLOCK_RAM, Policy>>;

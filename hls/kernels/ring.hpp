@@ -24,6 +24,7 @@ struct Ring {
   static constexpr int n = N;
   static constexpr int q = Q;
   static constexpr int layers = LAYERS;
+  static constexpr int degree = N >> LAYERS;  // of the factors that the NTT ends in
   static constexpr int bits = bits_for(Q - 1);
 
   static constexpr int multiply(int a, int b) { return static_cast<int>(int64_t{a} * b % Q); }
@@ -47,6 +48,12 @@ struct Ring {
   static constexpr int gamma(int i) { return power(ZETA, 2 * bit_reverse(i) + 1); }
 
   static_assert(power(ZETA, 1 << LAYERS) == Q - 1, "ZETA must have order 2^(LAYERS + 1)");
+};
+
+// N coefficients of a ring, for the kernels that take each by itself.
+template <class Whole, int N>
+struct Piece : Whole {
+  static constexpr int n = N;
 };
 
 using KyberRing = Ring<256, 3329, 17, 7>;

@@ -50,7 +50,9 @@ struct Corrections {
   static constexpr int start(int i) {
     return (i < kBuckets / 2 ? i : i - kBuckets) * (1 << LOW_BITS);
   }
-  static constexpr int multiple(int i) { return (start(i) + (Q << BITS)) / Q - (1 << BITS) + 1; }
+  static constexpr int multiple(int i) {
+    return (start(i) + Q * kBuckets * 2) / Q - kBuckets * 2 + 1;
+  }
   static constexpr bool suffice(int i = 0) {
     return i == kBuckets || (start(i) + (1 << LOW_BITS) <= (multiple(i) + 1) * Q && suffice(i + 1));
   }

@@ -41,7 +41,6 @@ struct Plantard {
   }
 
  private:
-  static constexpr int kMultiplierBits = 24;  // a DSP48E1's wider operand, if unsigned
   static constexpr uint64_t kDistance = power_of_two(kFactorBits) / q;
   static constexpr int kSpareBits = bits_for(kDistance - MOST - 1) - 1;
   static_assert(MOST + power_of_two(kSpareBits) < kDistance, "rounding reaches the next residue");

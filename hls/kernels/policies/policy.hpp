@@ -4,6 +4,7 @@
 
 namespace kem {
 
+enum class Ntt : uint8_t { pipeline, inplace };
 enum class Reduction : uint8_t { mixed, barrett, montgomery, plantard };
 enum class Sums : uint8_t { eager, lazy };
 enum class Pointwise : uint8_t { toeplitz, schoolbook, karatsuba, asymmetric };

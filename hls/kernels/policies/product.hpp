@@ -5,6 +5,8 @@
 
 namespace kem {
 
+constexpr int kMultiplierBits = 24;  // a DSP48E1's wider operand, if unsigned
+
 template <Binding BINDING>
 struct Product {
   // Both flows choose a DSP unasked, and are then free to put the next adder in it too.
