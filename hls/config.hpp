@@ -1,23 +1,15 @@
 // The one type that describes a build.
 #pragma once
-#include <type_traits>
+#include <algorithm>
 
-#include "kernels/policies/policy.hpp"
-#include "kernels/sample_ntt.hpp"
+#include "families/families.hpp"
 #include "knobs.hpp"
 
 namespace kem {
 
-// What a job can choose (FIPS 203 Table 2).
-constexpr int kMaxK = 4;
-using Etas = Choices<2, 3>;
-using CiphertextWidths = Choices<4, 5, 10, 11>;
-using EncodedWidths = Choices<1, 4, 5, 10, 11, 12>;
-
-enum class Ntt : uint8_t { pipeline, inplace };
-
-struct Config {
-  using Ring = KyberRing;
+// A family, as kem/ml_kem.hpp describes one, and the knobs.
+template <class Family>
+struct Build : Family {
   static constexpr int lanes = KEMFLOW_LANES;      // coefficients in each cycle
   static constexpr int sponges = KEMFLOW_SPONGES;  // all but the first only sample the matrix
   static constexpr bool shares_transform = KEMFLOW_TRANSFORMS == 1;
@@ -46,12 +38,15 @@ struct Config {
   static constexpr int vector_banks = KEMFLOW_VECTOR_BANKS;
   static constexpr int delay_registers = KEMFLOW_DELAY_REGISTERS;
 
-  using Parser = std::conditional_t<KEMFLOW_CANDIDATES == 2, PairParser<Ring>, WordParser<Ring>>;
-  static constexpr int sample_lanes = Parser::kMost == 2 ? lanes : 8;
+  static constexpr int candidates = KEMFLOW_CANDIDATES;
+  using Parser = typename Family::template ParserOf<candidates>;
+  static constexpr int sample_lanes = std::max(lanes, 1 << bits_for(Parser::kMost - 1));
 
   static_assert(lanes == 2 || lanes == 4 || lanes == 8, "lanes must be 2, 4 or 8");
   static_assert(!shares_transform || ntt == Ntt::inplace || lanes == 2,
                 "a shared pipeline has two lanes");
 };
+
+using Config = Build<family::KEMFLOW_FAMILY>;
 
 }  // namespace kem

@@ -42,14 +42,22 @@ enum class Status : uint8_t {
 struct Parameters {
   int k, eta1, eta2, du, dv;
   bool round3;
+  int s_bits = 12;  // of a coefficient in a key
+  int t_bits = 12;
+  int v_length = 1;        // in blocks of 256 coefficients
+  int tail_words = 0;      // of c, after v
+  bool reencrypts = true;  // else dk is s alone
 
   static constexpr int words(int bits_per_coefficient) { return 256 * bits_per_coefficient / 64; }
-  constexpr int vector_words() const { return k * words(12); }
+  constexpr int secret_words() const { return k * words(s_bits); }
+  constexpr int vector_words() const { return k * words(t_bits); }
   constexpr int u_words() const { return k * words(du); }
-  constexpr int v_words() const { return words(dv); }
-  constexpr int ciphertext_words() const { return u_words() + v_words(); }
+  constexpr int v_words() const { return v_length * words(dv); }
+  constexpr int ciphertext_words() const { return u_words() + v_words() + tail_words; }
   constexpr int ek_words() const { return vector_words() + kSeedWords; }
-  constexpr int dk_words() const { return vector_words() + ek_words() + 2 * kSeedWords; }
+  constexpr int dk_words() const {
+    return secret_words() + (reencrypts ? ek_words() + 2 * kSeedWords : 0);
+  }
 };
 
 constexpr Parameters parameters(Scheme scheme) {
@@ -84,10 +92,9 @@ constexpr Header unpack_header(uint64_t word) {
 //   keygen  d z                     dk, which holds ek
 //   encaps  rho m t                 c K
 //   decaps  rho H(ek) z c s t       K
-constexpr Header header_for(Operation operation, Scheme scheme) {
-  const Parameters p = parameters(scheme);
+constexpr Header header_for(Operation operation, Scheme scheme, Parameters p) {
   int request = 2 * kSeedWords;
-  int reply = p.dk_words();
+  int reply = p.dk_words() + (p.reencrypts ? 0 : p.ek_words());
   if (operation == Operation::encaps) {
     request = p.ek_words() + kSeedWords;
     reply = p.ciphertext_words() + kSeedWords;
@@ -101,6 +108,10 @@ constexpr Header header_for(Operation operation, Scheme scheme) {
           0,
           static_cast<uint16_t>(request),
           static_cast<uint16_t>(reply)};
+}
+
+constexpr Header header_for(Operation operation, Scheme scheme) {
+  return header_for(operation, scheme, parameters(scheme));
 }
 
 // A reply's last word. The mark tells it from memory that the core never wrote.

@@ -1,6 +1,9 @@
 // A flow passes each knob as -DKEMFLOW_<KNOB>. The defaults are the preset `balanced`.
 #pragma once
 
+#ifndef KEMFLOW_FAMILY
+#define KEMFLOW_FAMILY ml_kem
+#endif
 #ifndef KEMFLOW_LANES
 #define KEMFLOW_LANES 4
 #endif

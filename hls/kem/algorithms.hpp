@@ -6,32 +6,49 @@
 
 namespace kem {
 
-// FIPS 203 Algorithm 13, from line 3. Encodes s, then t.
+// How t is made and read: as it is multiplied, in the NTT domain.
+struct TransformedKey {
+  // FIPS 203 Algorithm 13, from line 12, but for s.
+  static constexpr void make(Program& p) {
+    const Parameters set = p.set;
+    for (int i = 0; i < set.k; ++i)
+      p.queue_addend(ntt_of(p.sample_noise(set.eta1, set.k + i)));  // e
+    p.sample_matrix(/*transposed=*/false);
+    for (int i = 0; i < set.k; ++i) {  // t = A s + e
+      p.multiply_matrix_row();
+      p.encode_sum(set.t_bits, Term::product);
+    }
+  }
+  static constexpr void receive(Program& p, bool hashed) {
+    p.receive_key(p.set.vector_words(), hashed);
+  }
+  static constexpr void follow_y(Program& /*p*/) {}
+  static constexpr void multiply(Program& p, bool checks_modulus) {
+    p.multiply_key(checks_modulus);
+  }
+};
+
+// Algorithm 13, from line 3. Encodes s, then t.
+template <class Key>
 constexpr void pke_keygen(Program& p) {
   const Parameters set = p.set;
   for (int i = 0; i < set.k; ++i) {
     p.append_to_vector(ntt_of(p.sample_noise(set.eta1, i)), /*also_addend=*/true);  // s
-    p.encode_sum(12, Term::none);
+    p.encode_sum(set.s_bits, Term::none);
   }
-  for (int i = 0; i < set.k; ++i) p.queue_addend(ntt_of(p.sample_noise(set.eta1, set.k + i)));  // e
-  p.sample_matrix(/*transposed=*/false);
-  for (int i = 0; i < set.k; ++i) {  // t = A s + e
-    p.multiply_matrix_row();
-    p.encode_sum(12, Term::product);
-  }
+  Key::make(p);
 }
 
-// v usually comes before u, because its row is ready while the matrix is still being sampled. Its
-// bytes, c2, then go round through the hash driver, and so reach the reply after c1.
-constexpr bool v_is_first(Plan plan) { return !(plan.has_matrix_sponges && plan.queues_rows); }
 constexpr ReplySource source_of_c2(Plan plan) {
   return v_is_first(plan) ? ReplySource::hash : ReplySource::encoder;
 }
 
 // Algorithm 14, as far as the noise and the matrix.
+template <class Key>
 constexpr void pke_encrypt_sampling(Program& p) {
   const Parameters set = p.set;
   for (int i = 0; i < set.k; ++i) p.append_to_vector(ntt_of(p.sample_noise(set.eta1, i)));  // y
+  Key::follow_y(p);
   for (int row = 0; row <= set.k; ++row) {
     const int i = v_is_first(p.plan) ? (row + set.k) % (set.k + 1) : row;
     const FeedStep error = p.sample_noise(set.eta2, set.k + i);
@@ -42,10 +59,11 @@ constexpr void pke_encrypt_sampling(Program& p) {
 }
 
 // The rest of Algorithm 14.
+template <class Key>
 constexpr void pke_encrypt_rows(Program& p, bool checks_modulus) {
   const Parameters set = p.set;
   if (v_is_first(p.plan)) {
-    p.multiply_key(checks_modulus);  // v = t' y + e2 + mu
+    Key::multiply(p, checks_modulus);  // v = t' y + e2 + mu
     p.encode_sum(set.dv, Term::inverse_ntt);
     p.return_to_hash(set.v_words());
     p.copy(to_reply(from_encoder(set.v_words())));
@@ -56,7 +74,7 @@ constexpr void pke_encrypt_rows(Program& p, bool checks_modulus) {
     p.encode_sum(set.du, Term::inverse_ntt);
   }
   if (!v_is_first(p.plan)) {
-    p.multiply_key(checks_modulus);
+    Key::multiply(p, checks_modulus);
     p.encode_sum(set.dv, Term::inverse_ntt);
   }
 }
@@ -71,122 +89,103 @@ constexpr void pke_decrypt(Program& p) {
   p.return_to_hash(kSeedWords);
 }
 
-// Algorithm 16.
-constexpr void keygen(Program& p) {
-  const Parameters set = p.set;
-  p.receive_for_hash(2 * kSeedWords);  // d, z
-  p.hash(G, set.round3 ? from_request() : then_byte(from_request(), set.k));
-  p.copy(stored_as(Seed::z, from_request()));
-  p.store_rho(digest(), /*transposed=*/false);
-  p.seed_noise(digest());
-  pke_keygen(p);
-
-  p.send(ReplySource::encoder, set.vector_words());                         // s
-  p.send(ReplySource::encoder, set.vector_words(), /*also_to_hash=*/true);  // t
-  p.hash(H, from_encoder(set.vector_words()), to_reply(seed(Seed::rho)));
-  p.copy(to_reply(digest()));
-  p.copy(to_reply(seed(Seed::z)));
-  p.send(ReplySource::hash, 3 * kSeedWords);
-}
-
-// Algorithm 17, with the modulus check of section 7.2.
-constexpr void encaps(Program& p) {
-  const Parameters set = p.set;
-  p.receive_for_hash(2 * kSeedWords);  // rho, m
-  p.receive_key(/*hashed=*/true);      // t
-  p.store_rho(from_request(), /*transposed=*/true);
-  if (set.round3) {
-    p.hash(H, from_request());
-  } else {
-    p.copy(stored_as(Seed::m, from_request()));
-  }
-  p.hash(H, from_request(set.vector_words()), seed(Seed::rho));
-  p.hash(G, set.round3 ? stored_as(Seed::m, digest()) : seed(Seed::m), digest());
-  p.copy(stored_as(Seed::shared_key, digest()));
-  p.seed_noise(digest());
-  pke_encrypt_sampling(p);
-  pke_encrypt_rows(p, /*checks_modulus=*/!set.round3);
-
-  p.send(ReplySource::encoder, set.u_words(), /*also_to_hash=*/set.round3);
-  p.send(source_of_c2(p.plan), set.v_words(), /*also_to_hash=*/set.round3);
-  if (set.round3) {
-    p.hash(H, from_encoder(set.ciphertext_words()));
-    p.hash(J, seed(Seed::shared_key), digest());
-  }
-  p.copy(to_reply(set.round3 ? digest() : seed(Seed::shared_key)));
-  p.send(ReplySource::hash, kSeedWords);
-}
-
-constexpr void hash_key_to_check(Program& p) {
-  p.hash(H_TO_CHECK, from_request(p.set.vector_words()), seed(Seed::rho));
-  p.copy(set_aside(seed(Seed::key_hash)));
-}
-
-// Algorithm 18, with the hash check of section 7.3. Both keys are always computed.
-constexpr void decaps(Program& p) {
-  const Parameters set = p.set;
-  // H(ek) is checked while the sponge has nothing else to do: as the message is decrypted, or, if
-  // the matrix does not need it and c2 is not waiting, after the noise.
-  const bool checks_late = !set.round3 && !v_is_first(p.plan);
-  const bool checks_early = !set.round3 && !checks_late;
-
-  p.receive_for_hash(3 * kSeedWords);  // rho, H(ek), z
-  p.receive_ciphertext();
-  p.receive_key(/*hashed=*/false);        // s
-  p.receive_key(/*hashed=*/!set.round3);  // t
-  p.store_rho(from_request(), /*transposed=*/true);
-  p.copy(stored_as(Seed::key_hash, from_request()));
-  pke_decrypt(p);
-
-  if (set.round3) {
+// The Fujisaki-Okamoto transform around those. KDF is round 3's.
+template <class Key = TransformedKey, Hash KDF = Hash::shake256>
+struct KyberSchedule {
+  // Algorithm 16.
+  static constexpr void keygen(Program& p) {
+    const Parameters set = p.set;
+    p.receive_for_hash(2 * kSeedWords);  // d, z
+    p.hash(G, set.round3 ? from_request() : then_byte(from_request(), set.k));
     p.copy(stored_as(Seed::z, from_request()));
-    p.hash(H, from_request(set.ciphertext_words()));
-  } else {
-    p.hash(J, from_request(kSeedWords + set.ciphertext_words()));
-  }
-  if (checks_early) hash_key_to_check(p);
-  p.hash(G, stored_as(Seed::m, from_encoder(kSeedWords)), seed(Seed::key_hash));
-  p.copy(stored_as(Seed::ciphertext_hash, digest()));
-  if (checks_early) p.compare(ReplySource::check, kSeedWords, Comparison::key_hash);
-  p.copy(stored_as(Seed::shared_key, digest()));
-  p.seed_noise(digest());
-  pke_encrypt_sampling(p);
-  if (checks_late) hash_key_to_check(p);
-  pke_encrypt_rows(p, /*checks_modulus=*/false);
+    p.store_rho(digest(), /*transposed=*/false);
+    p.seed_noise(digest());
+    pke_keygen<Key>(p);
 
-  p.compare(ReplySource::encoder, set.u_words(), Comparison::ciphertext);
-  p.compare(source_of_c2(p.plan), set.v_words(), Comparison::ciphertext);
-  if (checks_late) p.compare(ReplySource::check, kSeedWords, Comparison::key_hash);
-  if (set.round3) {
-    p.hash(J, seed(Seed::shared_key), seed(Seed::ciphertext_hash));
-    p.hash(J, seed(Seed::z), seed(Seed::ciphertext_hash));
+    p.send(ReplySource::encoder, set.secret_words());                         // s
+    p.send(ReplySource::encoder, set.vector_words(), /*also_to_hash=*/true);  // t
+    p.hash(H, from_encoder(set.vector_words()), to_reply(seed(Seed::rho)));
+    p.copy(to_reply(digest()));
+    p.copy(to_reply(seed(Seed::z)));
+    p.send(ReplySource::hash, 3 * kSeedWords);
   }
-  p.copy(to_reply(set.round3 ? digest() : seed(Seed::shared_key)));
-  p.copy(set_aside(set.round3 ? digest() : seed(Seed::ciphertext_hash)));
-  p.send(ReplySource::chosen_key, kSeedWords);
-}
 
-// Identify, and any refused job. The sequencer takes these two counts from the header.
-constexpr void skip(Program& p) {
-  p.ingest.add({});
-  p.send(ReplySource::properties, 0);
-}
+  // Algorithm 17, with the modulus check of section 7.2.
+  static constexpr void encaps(Program& p) {
+    const Parameters set = p.set;
+    p.receive_for_hash(2 * kSeedWords);  // rho, m
+    Key::receive(p, /*hashed=*/true);    // t
+    p.store_rho(from_request(), /*transposed=*/true);
+    if (set.round3) {
+      p.hash(H, from_request());
+    } else {
+      p.copy(stored_as(Seed::m, from_request()));
+    }
+    p.hash(H, from_request(set.vector_words()), seed(Seed::rho));
+    p.hash(G, set.round3 ? stored_as(Seed::m, digest()) : seed(Seed::m), digest());
+    p.copy(stored_as(Seed::shared_key, digest()));
+    p.seed_noise(digest());
+    pke_encrypt_sampling<Key>(p);
+    pke_encrypt_rows<Key>(p, /*checks_modulus=*/!set.round3);
 
-constexpr Program program_for(Plan plan, Operation operation, Scheme scheme) {
-  Program p{};
-  p.plan = plan;
-  p.set = parameters(scheme);
-  if (operation == Operation::keygen) {
-    keygen(p);
-  } else if (operation == Operation::encaps) {
-    encaps(p);
-  } else if (operation == Operation::decaps) {
-    decaps(p);
-  } else {
-    skip(p);
+    p.send(ReplySource::encoder, set.u_words(), /*also_to_hash=*/set.round3);
+    p.send(source_of_c2(p.plan), set.v_words(), /*also_to_hash=*/set.round3);
+    if (set.round3) {
+      p.hash(H, from_encoder(set.ciphertext_words()));
+      p.hash(squeezing(KDF, kSeedWords), seed(Seed::shared_key), digest());
+    }
+    p.copy(to_reply(set.round3 ? digest() : seed(Seed::shared_key)));
+    p.send(ReplySource::hash, kSeedWords);
   }
-  p.end_job();
-  return p;
-}
+
+  static constexpr void hash_key_to_check(Program& p) {
+    p.hash(H_TO_CHECK, from_request(p.set.vector_words()), seed(Seed::rho));
+    p.copy(set_aside(seed(Seed::key_hash)));
+  }
+
+  // Algorithm 18, with the hash check of section 7.3. Both keys are always computed.
+  static constexpr void decaps(Program& p) {
+    const Parameters set = p.set;
+    // H(ek) is checked while the sponge has nothing else to do: as the message is decrypted, or, if
+    // the matrix does not need it and c2 is not waiting, after the noise.
+    const bool checks_late = !set.round3 && !v_is_first(p.plan);
+    const bool checks_early = !set.round3 && !checks_late;
+
+    p.receive_for_hash(3 * kSeedWords);  // rho, H(ek), z
+    p.receive_ciphertext();
+    p.receive_key(set.secret_words(), /*hashed=*/false);  // s
+    Key::receive(p, /*hashed=*/!set.round3);              // t
+    p.store_rho(from_request(), /*transposed=*/true);
+    p.copy(stored_as(Seed::key_hash, from_request()));
+    pke_decrypt(p);
+
+    if (set.round3) {
+      p.copy(stored_as(Seed::z, from_request()));
+      p.hash(H, from_request(set.ciphertext_words()));
+    } else {
+      p.hash(J, from_request(kSeedWords + set.ciphertext_words()));
+    }
+    if (checks_early) hash_key_to_check(p);
+    p.hash(G, stored_as(Seed::m, from_encoder(kSeedWords)), seed(Seed::key_hash));
+    p.copy(stored_as(Seed::ciphertext_hash, digest()));
+    if (checks_early) p.compare(ReplySource::check, kSeedWords, Comparison::key_hash);
+    p.copy(stored_as(Seed::shared_key, digest()));
+    p.seed_noise(digest());
+    pke_encrypt_sampling<Key>(p);
+    if (checks_late) hash_key_to_check(p);
+    pke_encrypt_rows<Key>(p, /*checks_modulus=*/false);
+
+    p.compare(ReplySource::encoder, set.u_words(), Comparison::ciphertext);
+    p.compare(source_of_c2(p.plan), set.v_words(), Comparison::ciphertext);
+    if (checks_late) p.compare(ReplySource::check, kSeedWords, Comparison::key_hash);
+    if (set.round3) {
+      p.hash(squeezing(KDF, kSeedWords), seed(Seed::shared_key), seed(Seed::ciphertext_hash));
+      p.hash(squeezing(KDF, kSeedWords), seed(Seed::z), seed(Seed::ciphertext_hash));
+    }
+    p.copy(to_reply(set.round3 ? digest() : seed(Seed::shared_key)));
+    p.copy(set_aside(set.round3 ? digest() : seed(Seed::ciphertext_hash)));
+    p.send(ReplySource::chosen_key, kSeedWords);
+  }
+};
 
 }  // namespace kem

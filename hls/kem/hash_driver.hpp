@@ -12,7 +12,7 @@ void hash_driver(hls::stream<HashStep>& steps, hls::stream<Word>& request,
                  hls::stream<Word>& to_aside, hls::stream<Word>& to_message) {
 #pragma HLS inline off
 #pragma HLS pipeline II=1 style=flp
-  static Cursor<HashStep, 1, kJobWords / 2> cursor;
+  static Cursor<HashStep, 1, Config::longest_hashed> cursor;
   static Word seeds[kSeeds * kSeedWords];
 #pragma HLS reset variable=cursor
 #pragma HLS reset variable=seeds off

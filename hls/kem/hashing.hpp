@@ -13,6 +13,15 @@ constexpr int kXofInputWords = kSeedWords + 1;
 template <class Config>
 using Samples = hls::stream<Beat<typename Config::Ring, Config::sample_lanes>>;
 
+// H, G, J, the PRF and the XOF (FIPS 203, section 4.1).
+template <class Config>
+struct Sponge {
+  static void connect(hls::stream<Chunk>& in, hls::stream<Squeezed>& out) {
+#pragma HLS inline
+    hls_thread_local hls::task hasher(sponge<kHashInputWords, Config, Config>, in, out);
+  }
+};
+
 template <class Config, bool ONE_SPONGE = Config::sponges == 1>
 struct Hashing {
   static void steer(hls::stream<Squeezed>& in, hls::stream<Word>& digests,
@@ -41,10 +50,10 @@ struct Hashing {
 #pragma HLS stream variable=xof_words depth=Config::side_depth
 #pragma HLS stream variable=entry_completed depth=2
     hls_thread_local hls::task walker(matrix_walker<Config, 0, 1>, chunks, entry_completed, walked);
-    hls_thread_local hls::task hasher(sponge<kHashInputWords, Config, Config>, walked, squeezed);
+    Config::template SymmetricOf<Config>::connect(walked, squeezed);
     hls_thread_local hls::task steerer(steer, squeezed, digests, checks, noise, xof_words);
     hls_thread_local hls::task matrix_sampler(
-        sample_ntt<typename Config::Ring, typename Config::Parser, Config::sample_lanes, Config>,
+        sample_ntt<typename Config::Entry, typename Config::Parser, Config::sample_lanes, Config>,
         xof_words, entry_completed, matrix);
   }
 };
@@ -64,7 +73,7 @@ struct Expander {
                                       entry_completed, xof_chunks);
     hls_thread_local hls::task xof(sponge<kXofInputWords, Expander, Config>, xof_chunks, xof_words);
     hls_thread_local hls::task matrix_sampler(
-        sample_ntt<typename Config::Ring, typename Config::Parser, Config::sample_lanes, Expander>,
+        sample_ntt<typename Config::Entry, typename Config::Parser, Config::sample_lanes, Expander>,
         xof_words, entry_completed, entries);
   }
 };
@@ -153,7 +162,7 @@ struct Hashing<Config, false> {
 #pragma HLS stream variable=seeds depth=2
 #pragma HLS stream variable=squeezed depth=2
     hls_thread_local hls::task diverter(divert, chunks, messages, seeds);
-    hls_thread_local hls::task hasher(sponge<kHashInputWords, Config, Config>, messages, squeezed);
+    Config::template SymmetricOf<Config>::connect(messages, squeezed);
     hls_thread_local hls::task steerer(steer, squeezed, digests, checks, noise);
     Expanders<Config, 0>::connect(seeds, matrix);
   }

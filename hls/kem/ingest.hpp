@@ -19,19 +19,28 @@ inline UpTo<kPrograms - 1> program_number(Operation operation, Scheme scheme) {
          static_cast<unsigned>(scheme) % kSchemeCodes;
 }
 
+// The codes of a family's schemes differ only in the bits that number its programs.
+template <class Family>
+constexpr Scheme scheme_of(int program) {
+  return static_cast<Scheme>(Family::first_code + program % kSchemeCodes);
+}
+
+template <class Family>
 struct ExpectedHeaders {
   Header of_program[kPrograms];
   constexpr ExpectedHeaders() : of_program{} {
     for (int i = 0; i < kPrograms; ++i) {
-      of_program[i] = header_for(static_cast<Operation>(i / kSchemeCodes),
-                                 static_cast<Scheme>(i % kSchemeCodes));
+      const Scheme scheme = scheme_of<Family>(i);
+      of_program[i] =
+          header_for(static_cast<Operation>(i / kSchemeCodes), scheme, Family::set(scheme));
     }
   }
 };
 
-inline Status check(const Header& header) {
+template <class Family>
+Status check(const Header& header) {
 #pragma HLS inline
-  static constexpr ExpectedHeaders headers{};
+  static constexpr ExpectedHeaders<Family> headers{};
   const Header expected = headers.of_program[program_number(header.operation, header.scheme)];
   const bool known = header.operation <= Operation::decaps && header.flags == 0;
   // Identify works in any version, since it is how a host learns the version.
@@ -40,7 +49,7 @@ inline Status check(const Header& header) {
   }
   if (header.version != kFormatVersion) return Status::unknown_version;
   if (!known) return Status::unknown_operation;
-  if (!is_scheme(static_cast<int>(header.scheme))) return Status::unknown_scheme;
+  if (!Family::has(static_cast<int>(header.scheme))) return Status::unknown_scheme;
   const bool fits =
       header.request_words == expected.request_words && header.reply_words == expected.reply_words;
   return fits ? Status::ok : Status::wrong_length;
@@ -63,7 +72,7 @@ void ingest(hls::stream<IngestStep>& steps, hls::stream<Word>& request, hls::str
   const Word word = request.read();
   if (step.is_header || !started) {
     const Header header = unpack_header(word.to_uint64());
-    jobs.write({header, check(header)});
+    jobs.write({header, check<Config>(header)});
   }
   if (step.to_hash) to_hash.write(word);
   if (step.to_key) to_key.write(word);

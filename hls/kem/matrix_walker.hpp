@@ -15,13 +15,28 @@ struct MatrixEntry {
   UpTo<kMaxK - 1> column;
 };
 
+// The entries of a k by k matrix, and the bytes after rho that name each.
+struct SquareGrid {
+  static constexpr int kIndexBytes = 2;
+  UpTo<kMaxK - 1> last_row;
+  bool transposed;
+
+  UpTo<kMaxK - 1> last_column() const {
+#pragma HLS inline
+    return last_row;
+  }
+  unsigned indices(unsigned i, unsigned j) const {
+#pragma HLS inline
+    return transposed ? i | j << 8 : j | i << 8;
+  }
+};
+
 // Which job to send next. Of every WALKERS entries, counted across matrices, this one takes TURN.
-template <int TURN, int WALKERS>
+template <class Grid, int TURN, int WALKERS>
 struct Walk {
   enum class Phase : uint8_t { load, decide, send, resume, listen };
   Phase phase;
-  UpTo<kMaxK - 1> last_index;
-  bool transposed;
+  Grid grid;
   UpTo<WALKERS - 1> turn;
   MatrixEntry unasked;
   MatrixEntry older;  // of those in flight
@@ -31,8 +46,8 @@ struct Walk {
 
   void start(Word suffix) {
 #pragma HLS inline
-    last_index = suffix;
-    transposed = (suffix & matrix_suffix(1, true)) != 0;
+    grid.last_row = suffix;
+    grid.transposed = (suffix & matrix_suffix(1, true)) != 0;
     unasked = {0, 0};
     phase = Phase::decide;
   }
@@ -40,7 +55,7 @@ struct Walk {
   void decide() {
 #pragma HLS inline
     const MatrixEntry entry = unasked;
-    if (entry.row > last_index || in_flight == 2) {
+    if (entry.row > grid.last_row || in_flight == 2) {
       phase = in_flight == 0 ? Phase::load : Phase::listen;
       return;
     }
@@ -51,8 +66,8 @@ struct Walk {
       phase = Phase::send;
     }
     turn = turn == WALKERS - 1 ? 0 : turn.to_uint() + 1;
-    unasked = entry.column == last_index ? MatrixEntry{entry.row + 1, 0}
-                                         : MatrixEntry{entry.row, entry.column + 1};
+    unasked = entry.column == grid.last_column() ? MatrixEntry{entry.row + 1, 0}
+                                                 : MatrixEntry{entry.row, entry.column + 1};
   }
 
   void hear(bool completed) {
@@ -71,9 +86,7 @@ struct Walk {
   unsigned indices() const {
 #pragma HLS inline
     const MatrixEntry entry = resuming ? older : newer;
-    const unsigned i = entry.row.to_uint() % kMaxK;
-    const unsigned j = entry.column;
-    return transposed ? i | j << 8 : j | i << 8;
+    return grid.indices(entry.row.to_uint() % kMaxK, entry.column);
   }
 };
 
@@ -81,8 +94,9 @@ template <class Config, int TURN, int WALKERS>
 void matrix_walker(hls::stream<Chunk>& in, hls::stream<bool>& completed, hls::stream<Chunk>& out) {
 #pragma HLS inline off
 #pragma HLS pipeline II=1 style=flp
-  using Phase = typename Walk<TURN, WALKERS>::Phase;
-  static Walk<TURN, WALKERS> walk;
+  using Grid = typename Config::Grid;
+  using Phase = typename Walk<Grid, TURN, WALKERS>::Phase;
+  static Walk<Grid, TURN, WALKERS> walk;
   static Word rho[kSeedWords];  // goes round, with its next word first
   static UpTo<kSeedWords> word = 0;
 #pragma HLS array_partition variable=rho type=complete
@@ -94,8 +108,9 @@ void matrix_walker(hls::stream<Chunk>& in, hls::stream<bool>& completed, hls::st
   const unsigned at = word;
   const bool resumes = now == Phase::resume;
   const bool ends = resumes || at == kSeedWords;
-  const HashJob job{XOF.hash, resumes ? uint8_t{kMaxRate} : XOF.output_words, resumes, XOF.tag};
-  Chunk chunk{rho[0], job, ends, 2};
+  const HashJob job{XOF.hash, resumes ? uint8_t{kMaxRate} : uint8_t{Config::entry_words}, resumes,
+                    XOF.tag};
+  Chunk chunk{rho[0], job, ends, Grid::kIndexBytes};
   bool sends = now == Phase::send || resumes;
   bool counts = now == Phase::send;
 

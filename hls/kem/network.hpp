@@ -8,11 +8,9 @@
 #pragma once
 #include "hash_driver.hpp"
 #include "hashing.hpp"
-#include "multiplier.hpp"
 #include "reply.hpp"
 #include "routing.hpp"
 #include "sequencer.hpp"
-#include "transforms.hpp"
 
 namespace kem {
 
@@ -25,6 +23,8 @@ struct Depths {
   static constexpr int addends = plan_of<Config>().queues_rows
                                      ? (kMaxK + 1) * Config::Ring::n / Config::lanes
                                      : Config::side_depth;
+  static constexpr int plain_products =
+      Config::side_depth + Config::early_products * Config::Ring::n / Config::lanes;
 };
 
 template <class Config>
@@ -32,6 +32,7 @@ void network(hls::stream<Word>& request, hls::stream<Word>& response) {
 #pragma HLS inline
   using Ring = typename Config::Ring;
   using Route = Routing<Config>;
+  using Etas = typename Config::Etas;
   constexpr int L = Config::lanes;
   struct AfterMac;
 
@@ -125,7 +126,7 @@ void network(hls::stream<Word>& request, hls::stream<Word>& response) {
 #pragma HLS stream variable=rows depth=Config::fifo_depth
 #pragma HLS stream variable=transformed_addends depth=Config::side_depth
 #pragma HLS stream variable=addends depth=(Depths<Config>::addends)
-#pragma HLS stream variable=plain_products depth=Config::side_depth
+#pragma HLS stream variable=plain_products depth=(Depths<Config>::plain_products)
 #pragma HLS stream variable=intt_in depth=Config::fifo_depth
 #pragma HLS stream variable=intt_out depth=Config::side_depth
 #pragma HLS stream variable=sums depth=Config::side_depth
@@ -151,21 +152,20 @@ void network(hls::stream<Word>& request, hls::stream<Word>& response) {
   hls_thread_local hls::task noise_sampler(sample_cbd<Ring, L, Etas, Config>, cbd_steps, prf_words,
                                            noise);
 
-  hls_thread_local hls::task decoder(decode<Ring, L, CiphertextWidths, Config>, decoder_steps,
-                                     ciphertext, decoded);
+  hls_thread_local hls::task decoder(decode<Ring, L, typename Config::CiphertextWidths, Config>,
+                                     decoder_steps, ciphertext, decoded);
   hls_thread_local hls::task feed(Route::feed, feed_steps, noise, message, decoded, ntt_in,
                                   addends);
-  Transforms<Config>::connect(ntt_fork_steps, ntt_in, vector, transformed_addends, intt_in,
-                              intt_out);
+  Config::template TransformsOf<Config>::connect(ntt_fork_steps, ntt_in, vector,
+                                                 transformed_addends, intt_in, intt_out);
   hls_thread_local hls::task operand(Route::operand, operand_steps, matrix, key, rows,
                                      modulus_failed);
-  Multiplier<Config>::connect(mac_steps, vector, rows, products);
+  Config::template MultiplierOf<Config>::connect(mac_steps, vector, rows, products);
   hls_thread_local hls::task product_fork(Route::template fork<AfterMac>, product_fork_steps,
                                           products, plain_products, intt_in);
   hls_thread_local hls::task adder(Route::add, adder_steps, transformed_addends, plain_products,
                                    addends, intt_out, sums);
-  hls_thread_local hls::task encoder(encode<Ring, L, EncodedWidths, Config, Config>, encoder_steps,
-                                     sums, encoded);
+  Config::template EncoderOf<Config>::connect(encoder_steps, sums, encoded);
 
   hls_thread_local hls::task replier(reply<Config>, reply_steps, encoded, hash_to_reply, checks,
                                      aside, to_compare, modulus_failed, encoded_to_hash, response);

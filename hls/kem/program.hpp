@@ -66,8 +66,8 @@ constexpr HashJob squeezing(Hash hash, int words, HashOutput output = HashOutput
 constexpr HashJob G = squeezing(Hash::sha3_512, 2 * kSeedWords);
 constexpr HashJob H = squeezing(Hash::sha3_256, kSeedWords);
 constexpr HashJob H_TO_CHECK = squeezing(Hash::sha3_256, kSeedWords, HashOutput::check);
-constexpr HashJob J = squeezing(Hash::shake256, kSeedWords);  // round 3 calls it KDF
-// Three blocks are enough for 99 % of matrix entries.
+constexpr HashJob J = squeezing(Hash::shake256, kSeedWords);
+// The walker asks for as many words as an entry needs.
 constexpr HashJob XOF = squeezing(Hash::shake128, 3 * kMaxRate, HashOutput::matrix);
 
 // ---- Polynomials.
@@ -95,6 +95,10 @@ constexpr Plan plan_of() {
           Config::frugal};
 }
 
+// v usually comes before u, because its row is ready while the matrix is still being sampled. Its
+// bytes, c2, then go round through the hash driver, and so reach the reply after c1.
+constexpr bool v_is_first(Plan plan) { return !(plan.has_matrix_sponges && plan.queues_rows); }
+
 struct Program {
   Plan plan;
   Parameters set;
@@ -118,8 +122,8 @@ struct Program {
   constexpr void receive_for_hash(int words) {
     ingest.add({count(words), true, false, false, false, false});
   }
-  constexpr void receive_key(bool hashed) {
-    ingest.add({count(set.vector_words()), hashed, true, false, false, false});
+  constexpr void receive_key(int words, bool hashed) {
+    ingest.add({count(words), hashed, true, false, false, false});
   }
   constexpr void receive_ciphertext() {
     ingest.add({count(set.ciphertext_words()), true, false, true, true, false});

@@ -17,14 +17,14 @@ struct Properties {
               property_word(Property::lanes, Config::lanes),
               property_word(Property::sponges, Config::sponges),
               property_word(Property::transforms, Config::shares_transform ? 1 : 2),
-              property_word(Property::candidates, Config::Parser::kMost),
+              property_word(Property::candidates, Config::candidates),
               property_word(Property::mac_ratio, Config::mac_lanes / Config::lanes),
               property_word(Property::frugal, Config::frugal ? 1 : 0)} {}
 
   static constexpr uint64_t scheme_mask() {
     uint64_t mask = 0;
-    for (int code = 0; code < kSchemeCodes; ++code)
-      mask |= is_scheme(code) ? power_of_two(code) : 0;
+    for (int code = 0; code < Config::first_code + kSchemeCodes; ++code)
+      mask |= Config::has(code) ? power_of_two(code) : 0;
     return mask;
   }
 };

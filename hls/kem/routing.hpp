@@ -14,8 +14,9 @@ struct Routing {
   static constexpr int kBeats = Ring::n / L;
   using Beats = hls::stream<Beat<Ring, L>>;
 
-  static void feed(hls::stream<FeedStep>& steps, hls::stream<Noise<Etas, L>>& noise,
-                   hls::stream<Word>& message, Beats& decoded, Beats& to_ntt, Beats& to_adder) {
+  static void feed(hls::stream<FeedStep>& steps,
+                   hls::stream<Noise<typename Config::Etas, L>>& noise, hls::stream<Word>& message,
+                   Beats& decoded, Beats& to_ntt, Beats& to_adder) {
 #pragma HLS inline off
 #pragma HLS pipeline II=1 style=flp
     static Cursor<FeedStep, kBeats> cursor;
@@ -26,12 +27,12 @@ struct Routing {
 
     auto beat = Beat<Ring, L>::zero();
     if (cursor.step.is_noise) {
-      const Noise<Etas, L> small = noise.read();
+      const Noise<typename Config::Etas, L> small = noise.read();
       ap_uint<L> bits = 0;
       if (cursor.step.adds_message) message_reader.read(message, 1, bits);
       for (int i = 0; i < L; ++i) {
         // Decompress_1(1) is far from both ends of [0, q), so only bare noise can wrap.
-        const Coeff<Ring> base = bits[i] ? (Ring::q + 1) / 2 : small.lane[i] < 0 ? Ring::q : 0;
+        const Coeff<Ring> base = bits[i] ? Config::message_one : small.lane[i] < 0 ? Ring::q : 0;
         beat.lane[i] = base + small.lane[i];
       }
     } else {

@@ -4,10 +4,30 @@
 // have all their steps already, and it cannot take part in a deadlock.
 #pragma once
 #include "../kernels/rom.hpp"
-#include "algorithms.hpp"
 #include "ingest.hpp"
+#include "program.hpp"
 
 namespace kem {
+
+template <class Config>
+constexpr Program program_for(Operation operation, Scheme scheme) {
+  Program p{};
+  p.plan = plan_of<Config>();
+  p.set = Config::set(scheme);
+  if (operation == Operation::keygen) {
+    Config::Schedule::keygen(p);
+  } else if (operation == Operation::encaps) {
+    Config::Schedule::encaps(p);
+  } else if (operation == Operation::decaps) {
+    Config::Schedule::decaps(p);
+  } else {
+    // Identify, and any refused job. These two counts come from the header.
+    p.ingest.add({});
+    p.send(ReplySource::properties, 0);
+  }
+  p.end_job();
+  return p;
+}
 
 // One worker's steps in every program.
 template <class Config, class Step, Column<Step> Program::* COLUMN>
@@ -17,8 +37,9 @@ struct StepRom {
     for (int number = 0; number < kPrograms; ++number) {
       const auto operation = static_cast<Operation>(number / kSchemeCodes);
       // A code that is no scheme never runs. Repeating its neighbour makes the ROM smaller.
-      const int code = number % kSchemeCodes + (is_scheme(number % kSchemeCodes) ? 0 : 1);
-      const Program program = program_for(plan_of<Config>(), operation, static_cast<Scheme>(code));
+      const bool runs = Config::has(static_cast<int>(scheme_of<Config>(number)));
+      const Program program =
+          program_for<Config>(operation, scheme_of<Config>(number + (runs ? 0 : 1)));
       for (int row = 0; row < (program.*COLUMN).size; ++row) {
         words[number * kMaxSteps + row] = (program.*COLUMN).steps[row];
       }
@@ -70,7 +91,7 @@ void sequencer(hls::stream<Job>& jobs, hls::stream<IngestStep>& ingest,
   IngestStep ingest_step = fetch<Config, IngestStep, &Program::ingest>(at);
   ReplyStep reply_step = fetch<Config, ReplyStep, &Program::reply>(at);
   reply_step.header_status = job.status;
-  if (program < kSchemeCodes && row == 0) {  // `skip`
+  if (program < kSchemeCodes && row == 0) {  // identify, or refused
     ingest_step.count = job.header.request_words;
     reply_step.count = job.header.reply_words;
   }

@@ -1,6 +1,5 @@
 // What the sequencer tells each worker. A step with a count of zero is never sent.
 #pragma once
-#include "../config.hpp"
 #include "../job_format.hpp"
 #include "../kernels/codec.hpp"
 #include "../kernels/mac.hpp"
@@ -9,6 +8,7 @@
 
 namespace kem {
 
+constexpr int kMaxK = 4;
 constexpr int kMaxSteps = 32;     // for one worker in one job
 constexpr int kJobWords = 512;    // no job sends more to one worker
 constexpr int kMaxWords = 65535;  // that a header can name

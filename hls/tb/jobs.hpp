@@ -42,7 +42,9 @@ class JobChecks {
     const kem::Header identify{kem::Operation::identify, {}, 0, 0, 0, 1};
     checks_.equal("identify", run({{identify, {}, kem::Status::ok}})[0],
                   {kem::property_word(kem::Property::format_version, kem::kFormatVersion)});
-    for (const kem::KnownAnswer& known : kem::kKnownAnswers) check(known);
+    for (const kem::KnownAnswer& known : kem::kKnownAnswers) {
+      if (kem::Config::has(known.code)) check(known);
+    }
     return checks_.verdict();
   }
 
@@ -72,21 +74,20 @@ class JobChecks {
   void check(const kem::KnownAnswer& known) {
     using kem::kSeedWords;
     using kem::Status;
-    const kem::Parameters set = kem::parameters(known.scheme);
-    const kem::Header keygen = kem::header_for(kem::Operation::keygen, known.scheme);
-    const kem::Header encaps = kem::header_for(kem::Operation::encaps, known.scheme);
-    const kem::Header decaps = kem::header_for(kem::Operation::decaps, known.scheme);
+    const kem::Parameters set = known.set();
+    const kem::Header keygen = kem::listed_header(kem::Operation::keygen, known.code);
+    const kem::Header encaps = kem::listed_header(kem::Operation::encaps, known.code);
+    const kem::Header decaps = kem::listed_header(kem::Operation::decaps, known.code);
     kem::Header future = keygen;
     ++future.version;
 
     const Words seeds = join({seed(kem::KnownAnswer::d()), seed(known.z())});
     const Words dk =
         run({{future, seeds, Status::unknown_version}, {keygen, seeds, Status::ok}})[1];
-    const int vector = set.vector_words();
-    const Words s = slice(dk, 0, vector);
-    const Words t = slice(dk, vector, vector);
-    const Words rho = slice(dk, 2 * vector, kSeedWords);
-    const Words tail = slice(dk, 2 * vector, 3 * kSeedWords);  // rho, H(ek), z
+    const int rho_at = set.secret_words() + set.vector_words();
+    const Words s = slice(dk, 0, set.secret_words());
+    const Words t = slice(dk, set.secret_words(), set.vector_words());
+    const Words rho = slice(dk, rho_at, kSeedWords);
 
     // Round 3 checks no key.
     const Status bad_ek = set.round3 ? Status::ok : Status::bad_encapsulation_key;
@@ -98,9 +99,13 @@ class JobChecks {
     const Words c = slice(sent, 0, set.ciphertext_words());
     checks_.equal("encaps", slice(sent, set.ciphertext_words(), kSeedWords), seed(known.key));
 
-    const auto keys = run({{decaps, join({tail, flipped(c), s, t}), Status::ok},
-                           {decaps, join({tail, c, s, flipped(t)}), bad_dk},
-                           {decaps, join({tail, c, s, t}), Status::ok}});
+    const auto request = [&](const Words& its_c, const Words& its_t) {
+      if (!set.reencrypts) return join({its_c, s});
+      return join({slice(dk, rho_at, 3 * kSeedWords), its_c, s, its_t});  // rho, H(ek) and z first
+    };
+    const auto keys = run({{decaps, request(flipped(c), t), Status::ok},
+                           {decaps, request(c, flipped(t)), bad_dk},
+                           {decaps, request(c, t), Status::ok}});
     checks_.equal("implicit rejection", keys[0], seed(known.rejection_key));
     checks_.equal("decaps", keys[2], seed(known.key));
   }

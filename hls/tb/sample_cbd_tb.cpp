@@ -9,7 +9,7 @@ int main() {
 
   std::vector<tb::Poly> expected;
   for (int round = 0; round < 24; ++round) {
-    const auto eta = static_cast<uint8_t>(kem::Etas::at(tb::random_below(kem::Etas::size)));
+    const auto eta = static_cast<uint8_t>(top::Etas::at(tb::random_below(top::Etas::size)));
     const tb::Words words = tb::random_words(8 * eta);
     steps.write({1, eta});
     tb::write_words(prf, words);

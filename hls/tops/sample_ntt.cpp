@@ -7,10 +7,10 @@ void kemflow_sample_ntt(hls::stream<kem::Squeezed>& xof, hls::stream<bool>& comp
 #pragma HLS interface mode=axis port=samples
 #pragma HLS interface mode=ap_ctrl_none port=return
 #pragma HLS dataflow
-  constexpr int group = kem::Config::sample_lanes;
+  constexpr int group = top::Config::sample_lanes;
   hls_thread_local hls::stream<kem::Beat<top::Ring, group>> groups;
 #pragma HLS stream variable=groups depth=4
-  hls_thread_local hls::task sampler(kem::sample_ntt<top::Ring, kem::Config::Parser, group>, xof,
+  hls_thread_local hls::task sampler(kem::sample_ntt<top::Ring, top::Config::Parser, group>, xof,
                                      completed, groups);
   hls_thread_local hls::task slicer(kem::narrow<kem::Coeff<top::Ring>, group, top::kLanes>, groups,
                                     samples);

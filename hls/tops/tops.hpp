@@ -11,10 +11,13 @@
 
 namespace top {
 
-using Ring = kem::Config::Ring;
+// A kernel alone is built for ML-KEM, whatever the core's family.
+using Config = kem::Build<kem::MlKem>;
+using Ring = Config::Ring;
+using Etas = Config::Etas;
 constexpr int kLanes = kem::Config::lanes;
-using Widths = kem::EncodedWidths;
-using Noise = kem::Noise<kem::Etas, kLanes>;
+using Widths = Config::EncodedWidths;
+using Noise = kem::Noise<Etas, kLanes>;
 
 using Words = hls::stream<kem::Word>;
 using Beats = hls::stream<kem::Beat<Ring, kLanes>>;

@@ -162,6 +162,7 @@ PYBIND11_MODULE(_host, module) {
 
   py::class_<Scheme>(module, "Scheme")
       .def_readonly("name", &Scheme::name)
+      .def_readonly("family", &Scheme::family)
       .def_readonly("ek_bytes", &Scheme::ek_bytes)
       .def_readonly("dk_bytes", &Scheme::dk_bytes)
       .def_readonly("ciphertext_bytes", &Scheme::ciphertext_bytes);

@@ -82,7 +82,8 @@ Kem Device::kem(std::string_view scheme) const {
   const Scheme& found = find_scheme(scheme);
   const std::vector<std::string>& built = identity_.schemes;
   if (std::find(built.begin(), built.end(), found.name) == built.end()) {
-    throw UsageError("this core was built without " + found.name);
+    throw UsageError("this core was built without " + found.name +
+                     "; build one with family=" + found.family);
   }
   return {session_, found};
 }
@@ -92,7 +93,7 @@ std::optional<Run> Device::last_run() const { return session_->last_run(); }
 void Device::self_test(std::string_view scheme) const {
   Kem tested = kem(scheme);
   const auto is_its = [&](const kem::KnownAnswer& known) {
-    return static_cast<uint8_t>(known.scheme) == tested.scheme().code;
+    return known.code == tested.scheme().code;
   };
   const auto* known =
       std::find_if(std::begin(kem::kKnownAnswers), std::end(kem::kKnownAnswers), is_its);

@@ -1,6 +1,7 @@
 // The three operations as jobs: checks lengths, and puts the fields in the order of job_format.hpp.
 #include <algorithm>
 
+#include "families/schemes.hpp"
 #include "secrets.hpp"
 #include "session.hpp"
 
@@ -75,8 +76,11 @@ ByteView tail(ByteView bytes, size_t count) { return {bytes.data + bytes.size - 
 Bytes copy(const uint8_t* first, size_t count) { return {first, first + count}; }
 
 kem::Header header(kem::Operation operation, const Scheme& scheme) {
-  return kem::header_for(operation, static_cast<kem::Scheme>(scheme.code));
+  return kem::listed_header(operation, scheme.code);
 }
+
+// Else dk is s alone, and ek follows it in the reply to key generation.
+bool dk_holds_ek(const Scheme& scheme) { return kem::listing_from(scheme.code).set.reencrypts; }
 
 // The results of a call that fails reach nobody who could wipe them.
 template <class Results>
@@ -110,7 +114,7 @@ std::vector<KeyPair> Kem::keygen_many(const ByteViews& d, const ByteViews& z) {
   require_seeds(d, "d");
   require_seeds(z, "z");
   const Scheme& set = scheme();
-  const size_t ek_start = set.dk_bytes - set.ek_bytes - 2 * kSeedBytes;
+  const size_t ek_start = set.dk_bytes - (dk_holds_ek(set) ? set.ek_bytes + 2 * kSeedBytes : 0);
 
   std::vector<KeyPair> pairs(d.size());
   const auto write = [&](size_t job, uint8_t* body) { concatenate(body, {d[job], z[job]}); };
@@ -167,7 +171,7 @@ std::vector<Outcome<Bytes>> Kem::decaps_many(const ByteViews& dks, const ByteVie
 
   const auto write = [&](size_t job, uint8_t* body) {
     const size_t i = sent[job];
-    constexpr size_t seeds = 3 * kSeedBytes;  // rho, H(ek) and z
+    const size_t seeds = dk_holds_ek(set) ? 3 * kSeedBytes : 0;  // rho, H(ek) and z
     concatenate(body, {tail(dks[i], seeds), ciphertexts[i], head(dks[i], seeds)});
   };
   const auto read = [&](size_t job, kem::Status status, const uint8_t* key) {

@@ -2,7 +2,7 @@
 
 #include <cctype>
 
-#include "job_format.hpp"
+#include "families/schemes.hpp"
 #include "kemflow/errors.hpp"
 
 namespace kemflow {
@@ -10,10 +10,14 @@ namespace {
 
 constexpr size_t kLongestEcho = 40;  // so that a key passed by mistake stays out of the message
 
-Scheme describe(const char* name, kem::Scheme code) {
-  const kem::Parameters set = kem::parameters(code);
-  return {name, static_cast<uint8_t>(code), sizeof(uint64_t) * set.ek_words(),
-          sizeof(uint64_t) * set.dk_words(), sizeof(uint64_t) * set.ciphertext_words()};
+std::vector<Scheme> listed() {
+  std::vector<Scheme> all;
+  for (const auto& [name, family, code, set] : kem::kListings) {
+    all.push_back({name, static_cast<uint8_t>(code), sizeof(uint64_t) * set.ek_words(),
+                   sizeof(uint64_t) * set.dk_words(), sizeof(uint64_t) * set.ciphertext_words(),
+                   family});
+  }
+  return all;
 }
 
 std::string folded(std::string_view name) {
@@ -34,14 +38,7 @@ std::string echo(std::string_view name) {
 }  // namespace
 
 const std::vector<Scheme>& schemes() {
-  static const std::vector<Scheme> all = {
-      describe("ML-KEM-512", kem::Scheme::ml_kem_512),
-      describe("ML-KEM-768", kem::Scheme::ml_kem_768),
-      describe("ML-KEM-1024", kem::Scheme::ml_kem_1024),
-      describe("Kyber512", kem::Scheme::kyber512),
-      describe("Kyber768", kem::Scheme::kyber768),
-      describe("Kyber1024", kem::Scheme::kyber1024),
-  };
+  static const std::vector<Scheme> all = listed();
   return all;
 }
 

@@ -1,28 +1,31 @@
 // The jobs that wipe a core. They need no hardware of their own, so they wipe any released one.
 #pragma once
-#include "job_format.hpp"
+#include <algorithm>
+
+#include "families/schemes.hpp"
 #include "kemflow/kemflow.hpp"
 
 namespace kemflow {
 
-// The largest parameter set reaches all that a smaller one does, but ML-KEM and round 3 each keep
-// seeds that the other lacks.
-inline std::vector<kem::Scheme> largest_schemes(const Identity& identity) {
-  std::vector<kem::Scheme> largest;
-  size_t most_bytes = 0;
+// The largest parameter set reaches all that a smaller one of the same ring does. But ML-KEM and
+// round 3, which are as large, each keep seeds that the other lacks.
+inline std::vector<int> largest_schemes(const Identity& identity) {
+  std::vector<int> largest;
   for (const std::string& name : identity.schemes) {
-    const Scheme& scheme = find_scheme(name);
-    if (scheme.dk_bytes < most_bytes) continue;
-    if (scheme.dk_bytes > most_bytes) largest.clear();
-    most_bytes = scheme.dk_bytes;
-    largest.push_back(static_cast<kem::Scheme>(scheme.code));
+    const int code = find_scheme(name).code;
+    const auto is_larger = [set = kem::listing_from(code).set](const std::string& other_name) {
+      const kem::Parameters other = kem::listing_from(find_scheme(other_name).code).set;
+      return other.v_length == set.v_length && other.dk_words() > set.dk_words();
+    };
+    if (std::none_of(identity.schemes.begin(), identity.schemes.end(), is_larger))
+      largest.push_back(code);
   }
   return largest;
 }
 
 // Jobs whose requests are all zeros, enough to go round every FIFO and RAM.
 inline std::vector<kem::Header> wiping_jobs(const Identity& identity) {
-  const std::vector<kem::Scheme> schemes = largest_schemes(identity);
+  const std::vector<int> schemes = largest_schemes(identity);
   // The slowest to go round is the decoder's queue of 32 steps, to which only decaps gives any.
   using kem::Operation;
   constexpr size_t kRounds = 4;
@@ -30,7 +33,7 @@ inline std::vector<kem::Header> wiping_jobs(const Identity& identity) {
   for (size_t round = 0; round < kRounds && !schemes.empty(); ++round) {
     for (const Operation operation :
          {Operation::keygen, Operation::encaps, Operation::decaps, Operation::decaps}) {
-      jobs.push_back(kem::header_for(operation, schemes[round % schemes.size()]));
+      jobs.push_back(kem::listed_header(operation, schemes[round % schemes.size()]));
     }
   }
   return jobs;

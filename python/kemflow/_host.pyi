@@ -7,6 +7,7 @@ MAX_BATCH: int
 
 class Scheme:
     name: str
+    family: str
     ek_bytes: int
     dk_bytes: int
     ciphertext_bytes: int

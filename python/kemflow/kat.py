@@ -50,8 +50,9 @@ def _nobody(suite: Suite, record: str, problems: Sequence[str]) -> None:
 def run_published(
     device: Device, scheme: str, every_record: bool = False, listener: Listener = _nobody
 ) -> Suite:
-    """Regenerates the first NIST record, or all 100, and compares the digest."""
+    """Regenerates the first NIST record, or all 100 if they have a digest, and compares the digest."""
     kem = device.kem(scheme)
+    every_record = every_record and len(published.DIGESTS[kem.name]) > 1
     seeds = drbg.record_seeds(published.ALL_RECORDS if every_record else 1)
     drawn = [drbg.randomness(seed, kem.name) for seed in seeds]
     d, z, m = ([draw[name] for draw in drawn] for name in "dzm")
@@ -145,7 +146,7 @@ def _detect(device: Device, case: Case) -> str | None:
     """The scheme that matches most of the case. Neither sizes nor an .rsp's heading settle it."""
     fitting = _fitting(device, case)
     if not fitting:
-        case.require_whole(SCHEMES.values())
+        case.require_whole([SCHEMES[name] for name in device.schemes])
     if case.key_is_valid is not None:
         return next((name for name in fitting if name.startswith("ML-KEM")), None)
     matches = {name: _check(device.kem(name), [case])[0][0] for name in fitting}
@@ -158,6 +159,9 @@ def _fitting(device: Device, case: Case) -> list[str]:
 
 def _why_nothing_fits(device: Device, case: Case) -> list[str]:
     problems = ["the first record fits no scheme of this core"]
+    sized = {s.family for s in SCHEMES.values() if not case.misfit(s)}
+    if others := sorted(sized - {SCHEMES[name].family for name in device.schemes}):
+        problems.append(f"its sizes fit a core built with family={' or '.join(others)}")
     for name in _fitting(device, case):
         problems.append(f"as {name}, {_check(device.kem(name), [case])[0][1][0]}")
     return problems

@@ -54,6 +54,7 @@ def _choice(name: str, meaning: str, choices: tuple[Value, ...], kernels: str = 
     return Knob(name, meaning, type(choices[0]), choices, kernels=tuple(kernels.split()))
 
 
+FAMILIES = ("ml-kem", "kyber-90s", "kyber-r2", "kyber-90s-r2", "kyber-r1", "newhope")
 _WHOLE_CORES = ("core", "kemflow")
 _PIPELINES = "ntt intt shared_ntt"
 _TRANSFORMS = f"{_PIPELINES} inplace_ntt"
@@ -61,6 +62,7 @@ _MULTIPLYING = f"{_TRANSFORMS} modular mac encode field"
 KNOBS = {
     knob.name: knob
     for knob in (
+        _choice("family", "the schemes that the core runs", FAMILIES),
         _choice(
             "lanes",
             "coefficients that the arithmetic handles in each cycle",
@@ -161,8 +163,13 @@ KNOBS = {
         ),
     )
 }
+_ANY_FAMILY = (
+    *("family", "reduction", "multiplier", "ntt_ram", "vector_ram", "vector_banks"),
+    *("delay_registers", "fifo_depth", "matrix_depth", "period_ns", "jitter"),
+)
 # hls/knobs.hpp has the same defaults.
 _BALANCED: dict[str, Value] = {
+    "family": "ml-kem",
     "lanes": 4,
     "sponges": 1,
     "transforms": 2,
@@ -225,8 +232,8 @@ class Config:
     def compiler_flags(self) -> list[str]:
         if self.is_hand_rtl:
             raise UsageError(f"{HAND_RTL} is Verilog, with no C++ for csim or Vitis HLS")
-        chosen = self.knobs.items()
-        return [f"-DKEMFLOW_{name.upper()}={v}" for name, v in chosen if KNOBS[name].in_source]
+        chosen = {name: str(v).replace("-", "_") for name, v in self.knobs.items()}
+        return [f"-DKEMFLOW_{n.upper()}={v}" for n, v in chosen.items() if KNOBS[n].in_source]
 
     def __str__(self) -> str:
         base = PRESETS.get(self.preset, {})
@@ -257,6 +264,13 @@ def configure(
 def _conflict(knobs: Mapping[str, Value]) -> str | None:
     """Why these values cannot be built together."""
     lanes, butterflies, merged = (int(knobs[n]) for n in ("lanes", "butterflies", "merged_layers"))
+    if knobs["family"] != _BALANCED["family"]:
+        fixed = [n for n in KNOBS if n not in _ANY_FAMILY and knobs[n] != _BALANCED[n]]
+        if fixed:
+            return (
+                f"family={knobs['family']} has only the architecture of the preset balanced, so "
+                f"{fixed[0]} must be {_BALANCED[fixed[0]]}"
+            )
     if knobs["ntt"] == "pipeline":
         if knobs["transforms"] == 1 and lanes != 2:
             return (

@@ -5,9 +5,14 @@ from .errors import UsageError
 
 Scheme = _host.Scheme
 SCHEMES = {scheme.name: scheme for scheme in _host.schemes()}
+DEFAULT_FAMILY = "ml-kem"
 DEFAULT_SCHEME = "ML-KEM-768"
 OPERATIONS = ("keygen", "encaps", "decaps")
 SEED_BYTES = 32
+
+
+def schemes_of(family: str) -> list[str]:
+    return [name for name, scheme in SCHEMES.items() if scheme.family == family]
 
 
 def find_scheme(name: str) -> Scheme:

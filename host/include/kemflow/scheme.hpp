@@ -15,6 +15,7 @@ struct Scheme {
   size_t ek_bytes;
   size_t dk_bytes;
   size_t ciphertext_bytes;
+  std::string family = "ml-kem";  // the value of the knob that builds a core for it
 };
 
 // Every scheme that the library can frame. A core may have fewer.

@@ -41,4 +41,6 @@ def randomness(seed: bytes, scheme: str) -> dict[str, bytes]:
         both = generator.draw(64)
     else:
         both = generator.draw(32) + generator.draw(32)
+    if scheme.endswith("-CPA"):  # it has no z, so m is the second draw
+        return {"d": both[:32], "z": bytes(32), "m": both[32:]}
     return {"d": both[:32], "z": both[32:], "m": generator.draw(32)}
