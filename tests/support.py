@@ -18,6 +18,7 @@ BENCHES = ROOT / "tests/benches"
 ML_KEM = ("ML-KEM-512", "ML-KEM-768", "ML-KEM-1024")
 ROUND_3 = ("Kyber512", "Kyber768", "Kyber1024")
 SCHEMES = ML_KEM + ROUND_3
+OTHER_FAMILIES = ("kyber-90s", "kyber-r2", "kyber-90s-r2", "kyber-r1", "newhope")
 
 
 def unavailable(reason):

@@ -50,7 +50,7 @@ def _nobody(suite: Suite, record: str, problems: Sequence[str]) -> None:
 def run_published(
     device: Device, scheme: str, every_record: bool = False, listener: Listener = _nobody
 ) -> Suite:
-    """Regenerates the first NIST record, or all 100 if they have a digest, and compares the digest."""
+    """Regenerates the first NIST record, or all 100 if they have a digest, and compares."""
     kem = device.kem(scheme)
     every_record = every_record and len(published.DIGESTS[kem.name]) > 1
     seeds = drbg.record_seeds(published.ALL_RECORDS if every_record else 1)

@@ -39,7 +39,7 @@ def program(flow, request):
 
 def use(device, rng):
     """Enough to leave secrets in every word of every RAM, in an order of its own."""
-    for scheme in rng.sample(SCHEMES, len(SCHEMES)):
+    for scheme in rng.sample(device.schemes, len(device.schemes)):
         kem, count = device.kem(scheme), rng.randint(1, 4)
         d, z, m = ([rng.randbytes(32) for _ in range(count)] for _ in range(3))
         eks, dks = zip(*kem.keygen_many(count, d=d, z=z), strict=True)
