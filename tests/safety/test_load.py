@@ -49,7 +49,9 @@ def replies_to_garbage(program, secrets, rounds):
             if rng.random() < 0.5:
                 core.disturbance = Disturbance(reset_after=rng.randrange(1, cycles))
                 jobs.exchange(core, earlier)
-            core.disturbance = Disturbance(reset_after=rng.randrange(500, 8000))
+            # Time for a slow core to answer, short of what the bench takes for a deadlock.
+            patience = min(2 * cycles, 25_000)
+            core.disturbance = Disturbance(reset_after=rng.randrange(patience // 4, patience))
             replies.append(core.exchange(garbage(rng) + garbage(rng), core.buffer_words)[0])
         core.disturbance = Disturbance()
         jobs.check(core, earlier)
