@@ -36,11 +36,11 @@ ACCUMULATED = {
     "NewHope1024-CCA": "c3fe3fe10244790fdad850f75945a6c480e9b06ff74b1dc2c20db1c8d298ed81",
 }
 CYCLES = {  # in the order of the family's schemes
-    "kyber-90s": "",
-    "kyber-r2": "",
-    "kyber-90s-r2": "",
-    "kyber-r1": "",
-    "newhope": "",
+    "kyber-90s": "1473/2615/1669 2217/3746/2461 3129/5145/3539",
+    "kyber-r2": "756/1099/1224 1363/1786/1857 2164/2674/2758",
+    "kyber-90s-r2": "1476/2605/1697 2272/3832/2547 3226/5273/3667",
+    "kyber-r1": "978/1242/1509 1563/1985/2265 2419/2914/3260",
+    "newhope": "1088/1369/684 2122/2585/1272 1165/1820/2052 2237/3396/3912",
 }
 MOST_CELLS = {  # LUT, DSP, BRAM36. The PYNQ-Z2 has 53,200, 220 and 140.
 }
