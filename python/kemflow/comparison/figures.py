@@ -51,7 +51,8 @@ def _headline(group: Group) -> Figure:
     widest, highest = (1.25 * max(values) for values in zip(*points.values(), strict=True))
     for label, (area, cycles) in points.items():
         plane.plot(area, cycles, "s" if rows[label].is_hand_rtl else "o", color=colours[label])
-        plane.annotate(_literal(label), (area, cycles), (6, 5), textcoords="offset points")
+        shift = (7, 2) if rows[label].is_hand_rtl else (-20, -13)  # clear of the dotted line
+        plane.annotate(_literal(label), (area, cycles), shift, textcoords="offset points")
         if rows[label].is_hand_rtl:
             areas = [widest * k / 200 for k in range(1, 201)]
             level = [area * cycles / other for other in areas]

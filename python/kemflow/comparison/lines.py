@@ -18,8 +18,11 @@ def count(files: Iterable[Path]) -> int:
     return sum(bool(line.strip()) for text in texts for line in text.splitlines())
 
 
-def hls_files(kernel: str) -> set[Path]:
-    """The top, and every header of ours that it needs, whole."""
+def hls_files(kernel: str, other_families: bool = False) -> set[Path]:
+    """The top, and every header of ours that it needs, whole.
+
+    The other families of schemes count only if asked for, since the hand RTL has none of them.
+    """
     top = sources.top(kernel).source.resolve()
     # What the tops share includes every kernel, so a kernel starts from its own header.
     shared = top.with_name("tops.hpp")
@@ -31,5 +34,7 @@ def hls_files(kernel: str) -> set[Path]:
         if path not in found and path != shared:
             found.add(path)
             names = _INCLUDE.findall(path.read_text("utf-8"))
+            if path.name == "families.hpp" and not other_families:
+                names = ["../kem/ml_kem.hpp"]
             pending += [(path.parent / name).resolve() for name in names]
     return found

@@ -9,7 +9,7 @@ from pathlib import Path
 from .. import __version__
 from ..flow import hand, sources, synthesis, tools, vitis, vivado
 from ..flow.choice import Flow
-from ..knobs import Config
+from ..knobs import Config, configure
 from ..vendor import launchers
 from ..vendor.runs import say
 from . import blocks, devices, kernels, lines, saved
@@ -53,7 +53,8 @@ def _cores(plan: Plan) -> _Work:
     for config in plan.configs if chosen else ():
         compiler = BY_HAND if config.is_hand_rtl else plan.flow.origin
         versions = _versions(compiler, origin, CYCLES in chosen, chosen != [CYCLES])
-        files = hand.core().files if config.is_hand_rtl else lines.hls_files(CORE)
+        is_other = config.knobs.get("family") != configure().knobs.get("family")
+        files = hand.core().files if config.is_hand_rtl else lines.hls_files(CORE, is_other)
         row = Row(str(config), CORE, compiler, origin, plan.commit, versions, part)
         steps: list[_Step] = [
             (f"{name} of {config}", partial(ways[name], plan, config)) for name in chosen
