@@ -1,6 +1,5 @@
 """The results format: what it keeps, what it forgives and what it refuses."""
 
-import copy
 import gzip
 import json
 
@@ -119,9 +118,8 @@ def test_a_damaged_file_is_refused_or_shown(tmp_path, rng, plots):
     shown = 0
     for _ in range(40 if plots else 200):
         rows = json.loads(json.dumps(EVERYTHING))
-        for _ in range(2):
-            holder, key = rng.choice(list(places(rows)))
-            holder[key] = copy.copy(rng.choice(values))
+        holder, key = rng.choice(list(places(rows)))
+        holder[key] = rng.choice(values)
         try:
             comparison = load(write(tmp_path / "damaged", *rows))
         except UsageError:
@@ -129,7 +127,7 @@ def test_a_damaged_file_is_refused_or_shown(tmp_path, rng, plots):
         shown += "Published" in comparison.text() and "published" in comparison.csv()
         for name in comparison.plots if plots else ():
             assert comparison.image(name).startswith(b"\x89PNG")
-    assert shown > 2
+    assert shown > 8
 
 
 def test_a_bad_file_stops_the_command_before_any_measuring(tmp_path):
