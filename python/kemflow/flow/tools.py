@@ -7,6 +7,7 @@ import shutil
 import signal
 import subprocess
 import sys
+import sysconfig
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import cache
@@ -41,7 +42,9 @@ def opt() -> Tool:
 
 
 def llvm_library() -> Tool:
-    return _beside_clang(f"lib/libLLVM-{LLVM_VERSION}.so")
+    # Debian has the link beside clang only in its -dev package, and the library in the system's.
+    name = f"libLLVM-{LLVM_VERSION}.so"
+    return _beside_clang(f"lib/{name}", f"../{sysconfig.get_config_var('MULTIARCH')}/{name}")
 
 
 @cache
@@ -139,11 +142,11 @@ def _probe(name: str, version_pattern: str) -> Tool | None:
     return Tool(Path(path), match[1]) if path and match else None
 
 
-def _beside_clang(relative: str) -> Tool:
-    path = clang().path.resolve().parents[1] / relative
-    if not path.exists():
-        raise _missing(f"LLVM {LLVM_VERSION}'s {path.name}", f"llvm-{LLVM_VERSION}")
-    return Tool(path, clang().version)
+def _beside_clang(*places: str) -> Tool:
+    for place in places:
+        if (path := clang().path.resolve().parents[1] / place).exists():
+            return Tool(path, clang().version)
+    raise _missing(f"LLVM {LLVM_VERSION}'s {path.name}", f"llvm-{LLVM_VERSION}")
 
 
 def _distribution(name: str) -> Tool:
