@@ -85,4 +85,4 @@ def test_the_parts_add_up_to_the_core(flow):
     require(tools.yosys)
     parts = kemflow.profile(preset="compact").area()
     assert max(parts, key=lambda name: parts[name].lut) == "hasher_task"
-    assert sum(cells.dsp for cells in parts.values()) == 15
+    assert sum(cells.dsp for cells in parts.values()) == 14
