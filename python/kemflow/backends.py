@@ -1,7 +1,7 @@
 """Opens a device. Each backend imports what it needs only when it is chosen."""
 
 import os
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from pathlib import Path
 
 from .board import options as board_options
@@ -9,6 +9,7 @@ from .board.options import XCLBIN, Options
 from .device import Device
 from .errors import ToolError, UsageError
 from .knobs import DEFAULT_PRESET, HAND_RTL, Config, configure, require_known
+from .schemes import family_of, scheme_on
 from .simulator import Simulator
 
 _BUILT_ALREADY = ("pynq", "xrt")
@@ -38,24 +39,33 @@ def open(
 
 
 def open_configured(
-    backend: str | None, config: Config | None, options: Options | None = None
+    backend: str | None,
+    config: Config | None,
+    options: Options | None = None,
+    schemes: Sequence[str] = (),
 ) -> Device:
-    """With no `config`, a board runs whatever its overlay holds."""
+    """With no `config`, a board runs whatever its overlay holds.
+
+    A design that would lack one of `schemes` is refused before it is built.
+    """
     options = options or Options()
     if backend is None:
-        return _open_default(config, options)
+        return _open_default(config, options, schemes)
     require_known("backend", backend, BACKENDS)
     if backend in ("csim", "cosim") and options != Options():
         raise UsageError(f"overlay, timeout and card are for a board, not for {backend}")
     if backend.startswith("pynq") and options.card:
         raise UsageError(f"card is for XRT, not for {backend}")
+    is_built = backend in _BUILT_ALREADY or options.overlay
+    for scheme in schemes if config or not is_built else ():
+        scheme_on(config or configure(), scheme)
     device = BACKENDS[backend](config or configure(), options)
-    if config and (backend in _BUILT_ALREADY or options.overlay):
+    if config and is_built:
         _require_knobs(device, config)
     return device
 
 
-def _open_default(config: Config | None, options: Options) -> Device:
+def _open_default(config: Config | None, options: Options, schemes: Sequence[str]) -> Device:
     from . import manifest  # noqa: PLC0415
     from .board import pynq_board  # noqa: PLC0415
 
@@ -64,13 +74,13 @@ def _open_default(config: Config | None, options: Options) -> Device:
     is_named = manifest.VARIABLE in os.environ
     found = options.overlay or (manifest.find() if on_board or is_named else None)
     if found:
-        return open_configured("xrt" if _is_xclbin(found) else "pynq", config, options)
+        return open_configured("xrt" if _is_xclbin(found) else "pynq", config, options, schemes)
     try:
-        return open_configured("cosim", config)
+        return open_configured("cosim", config, None, schemes)
     except ToolError:
         if not on_board:
             raise
-    return open_configured("pynq", config, options)  # which says how to get an overlay
+    return open_configured("pynq", config, options, schemes)  # which says how to get an overlay
 
 
 def _is_xclbin(path: Path) -> bool:
@@ -85,11 +95,12 @@ def _require_knobs(device: Device, config: Config) -> None:
             f"the overlay has {held}, not {config}; name no preset, or build another with "
             "`kemflow overlay`"
         )
-    for name, value in device.knobs.items():
-        if config.knobs.get(name, value) != value:
+    wanted = {**config.knobs, "family": family_of(config)}
+    for name, value in {"family": device.family, **device.knobs}.items():
+        if wanted.get(name, value) != value:
             device.close()
             raise UsageError(
-                f"the overlay has {name}={value}, not {config.knobs[name]}; name no preset or "
+                f"the overlay has {name}={value}, not {wanted[name]}; name no preset or "
                 "knob, or build another with `kemflow overlay`"
             )
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 
-from .schemes import SCHEMES, SEED_BYTES
+from .schemes import DEFAULT_FAMILY, SCHEMES, SEED_BYTES
 
 _ROUNDS = 24
 _RATE = 136  # bytes, of H, J and the PRF
@@ -35,8 +35,10 @@ def products(scheme: str, operation: str) -> int:
     return k * (k + {"keygen": 0, "encaps": 1, "decaps": 2}[operation])
 
 
-def least_cycles(knobs: Mapping[str, float], scheme: str, operation: str) -> int:
+def least_cycles(knobs: Mapping[str, float], scheme: str, operation: str) -> int | None:
     """The most that the sponges, the multiplier or a port needs, were all else free."""
+    if SCHEMES[scheme].family != DEFAULT_FAMILY:  # the others hash and multiply otherwise
+        return None
     sizes, knobs = SCHEMES[scheme], knobs or _HAND_RTL
     total, serial = permutations(scheme, operation)
     port_bytes = {

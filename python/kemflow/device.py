@@ -12,12 +12,13 @@ from typing import Any, Literal, ParamSpec, Protocol, TypeVar, overload, runtime
 
 from . import _host
 from .errors import InvalidCiphertextError, InvalidKeyError, KemflowError, UsageError
-from .schemes import DEFAULT_SCHEME, find_scheme
+from .schemes import DEFAULT_FAMILY, SCHEMES, default_scheme, find_scheme
 
 Buffer = bytes | bytearray | memoryview
 Pair = tuple[bytes, bytes]
 _T = TypeVar("_T")
 _P = ParamSpec("_P")
+_DEFAULT = "the family's default"  # not None, which is a caller's mistake
 
 
 @runtime_checkable
@@ -81,6 +82,11 @@ class Device:
         return self._core.schemes
 
     @property
+    def family(self) -> str:
+        """That of its schemes."""
+        return next((SCHEMES[name].family for name in self.schemes), DEFAULT_FAMILY)
+
+    @property
     def knobs(self) -> Mapping[str, int]:
         """What the core itself reports."""
         return self._core.knobs
@@ -91,8 +97,10 @@ class Device:
         run = self._core.last_run
         return Run(run.jobs, run.cycles, run.seconds) if run else None
 
-    def kem(self, scheme: str = DEFAULT_SCHEME) -> "Kem":
-        return Kem(self, self._core.kem(find_scheme(scheme).name))
+    def kem(self, scheme: str = _DEFAULT) -> "Kem":
+        """By default ML-KEM-768. Another family has its own 768 set, or NewHope1024-CCA."""
+        name = default_scheme(self.family) if scheme is _DEFAULT else find_scheme(scheme).name
+        return Kem(self, self._core.kem(name))
 
     def zeroize(self) -> None:
         """Overwrites all that earlier calls have left in the core. The device stays usable."""

@@ -10,7 +10,7 @@ from .flow import programs
 from .flow.choice import Flow
 from .flow.lowering import Rtl
 from .knobs import Config
-from .schemes import DEFAULT_SCHEME, OPERATIONS
+from .schemes import OPERATIONS, scheme_on
 from .simulator import Recorder
 
 
@@ -25,10 +25,10 @@ def export_rtl(config: Config, folder: Path, flow: Flow) -> list[str]:
 
 
 def _examples(rtl: Rtl, config: Config) -> dict[str, bytes]:
-    """Record 0 of the NIST known answers, as this RTL runs it."""
+    """Record 0 of the NIST known answers of the family's default scheme, as this RTL runs it."""
     recorder = Recorder(programs.rtl_server(rtl))
     with Device("cosim", str(config), recorder) as device:
-        if kat.run_published(device, DEFAULT_SCHEME).failed:
+        if kat.run_published(device, scheme_on(config)).failed:
             raise DeviceError("the RTL fails the NIST known answer, so it was not exported")
     return {
         f"examples/{operation}.{side}.hex": _hex_lines(words)

@@ -50,9 +50,9 @@ def _nobody(suite: Suite, record: str, problems: Sequence[str]) -> None:
 def run_published(
     device: Device, scheme: str, every_record: bool = False, listener: Listener = _nobody
 ) -> Suite:
-    """Regenerates the first NIST record, or all 100 if they have a digest, and compares the digest."""
+    """Regenerates the first NIST record, or all 100 where they have a digest, and compares it."""
     kem = device.kem(scheme)
-    every_record = every_record and len(published.DIGESTS[kem.name]) > 1
+    every_record = every_record and published.has_all_records(kem.name)
     seeds = drbg.record_seeds(published.ALL_RECORDS if every_record else 1)
     drawn = [drbg.randomness(seed, kem.name) for seed in seeds]
     d, z, m = ([draw[name] for draw in drawn] for name in "dzm")
@@ -77,12 +77,16 @@ def run_published(
     return suite
 
 
-def require_cases(path: Path, scheme: str | None = None) -> None:
-    """Reads a file to its end with no device, so that its damage shows before a long run."""
+def require_cases(path: Path, scheme: str | None = None) -> list[str]:
+    """Reads a file to its end with no device, so that its damage shows before a long run.
+
+    Returns the schemes that it is known to need.
+    """
     with _naming(path):
         named = {case.scheme for case in files.read(path)}
         if not named or (scheme and named.isdisjoint({scheme, None})):
             raise _no_case(scheme)
+    return [scheme] if scheme else sorted(name for name in named if name)
 
 
 def run_file(
@@ -145,7 +149,7 @@ def _batches(cases: Iterator[Case]) -> Iterator[list[Case]]:
 def _detect(device: Device, case: Case) -> str | None:
     """The scheme that matches most of the case. Neither sizes nor an .rsp's heading settle it."""
     fitting = _fitting(device, case)
-    if not fitting:
+    if all(map(case.misfit, SCHEMES.values())):
         case.require_whole([SCHEMES[name] for name in device.schemes])
     if case.key_is_valid is not None:
         return next((name for name in fitting if name.startswith("ML-KEM")), None)
@@ -159,11 +163,16 @@ def _fitting(device: Device, case: Case) -> list[str]:
 
 def _why_nothing_fits(device: Device, case: Case) -> list[str]:
     problems = ["the first record fits no scheme of this core"]
-    sized = {s.family for s in SCHEMES.values() if not case.misfit(s)}
-    if others := sorted(sized - {SCHEMES[name].family for name in device.schemes}):
+    known = published.scheme_of(case.fields)
+    if known and known not in device.schemes:
+        return [*problems, f"it is of {known}, so build a core with family={SCHEMES[known].family}"]
+    sized = [s for s in SCHEMES.values() if not known and not case.misfit(s)]
+    if case.key_is_valid is not None:  # only ML-KEM checks its keys
+        sized = [s for s in sized if s.name.startswith("ML-KEM")]
+    if others := sorted({s.family for s in sized} - {device.family}):
         problems.append(f"its sizes fit a core built with family={' or '.join(others)}")
     for name in _fitting(device, case):
-        problems.append(f"as {name}, {_check(device.kem(name), [case])[0][1][0]}")
+        problems += [f"as {name}, {found}" for found in _check(device.kem(name), [case])[0][1][:1]]
     return problems
 
 

@@ -3,21 +3,23 @@
 from typing import TYPE_CHECKING
 
 from .knobs import DEFAULT_PRESET, configure
-from .schemes import DEFAULT_SCHEME
 
 if TYPE_CHECKING:
     from .profiling import Profile
 
 
 def profile(
-    scheme: str = DEFAULT_SCHEME,
+    scheme: str | None = None,
     operation: str = "decaps",
     *,
     jobs: int = 1,
     preset: str = DEFAULT_PRESET,
     **knobs: object,
 ) -> "Profile":
-    """Runs `jobs` jobs back to back on the simulated RTL, and shows where their cycles go."""
+    """Runs `jobs` jobs back to back on the simulated RTL, and shows where their cycles go.
+
+    The scheme is by default that of `device.kem()`.
+    """
     from .flow import tools  # noqa: PLC0415
 
     config = configure(preset, knobs)

@@ -57,7 +57,7 @@ def test_bench_gives_a_simulator_no_time(fabric_server):
 def test_bench_splits_a_boards_time(pynq_sim, monkeypatch):
     monkeypatch.setattr(pynq_sim, "simulated", False)
     monkeypatch.setattr(pynq_sim, "close", lambda: None)
-    monkeypatch.setattr(common, "device_of", lambda _: pynq_sim)
+    monkeypatch.setattr(common, "device_of", lambda *_: pynq_sim)
     defaults = {"flow": "open", "part": None, "clock_mhz": None, "preset": None, "set": []}
     report = bench.run(Namespace(scheme=["Kyber512"], runs=1, batch=2, **defaults))
     assert report.data["origin"] == "board"

@@ -8,13 +8,14 @@ from .. import bench, bounds, cpu, peers, throughput
 from ..backends import open_configured
 from ..device import Device
 from ..knobs import DESIGNS, configure
-from ..schemes import find_scheme
+from ..schemes import DEFAULT_FAMILY, find_scheme
 from . import common, flows
 from .common import Report
 
 _NOTES = """\
 Cycles: {origin}.
-The median is over {runs} keys. `kemflow synth` gives each design's LUTs, DSPs and BRAMs.
+The median is over {runs} keys. `kemflow synth` gives each design's LUTs, DSPs and BRAMs."""
+_YARDSTICKS = """\
 Hand RTL for Kyber (round 3): Xing & Li, TCHES 2021, published; 2 DSP and 3 BRAM36.
 Hand RTL for ML-KEM: HOPE-MLKEM, simulated without its input and output; 16 DSP and 28 BRAM36.
 Lower bound: counted, for this design's sponges, multiplier and ports."""
@@ -29,7 +30,7 @@ read back, and "host" is the rest of the call."""
 
 
 def add_arguments(parser: ArgumentParser) -> None:
-    parser.add_argument("--scheme", action="append", help="(default: all)")
+    parser.add_argument("--scheme", action="append", help="(default: all that the core has)")
     count = common.number(1, 10_000)
     parser.add_argument("--runs", type=count, default=bench.DEFAULT_RUNS, help="single jobs")
     parser.add_argument("--batch", type=count, default=bench.DEFAULT_BATCH, help="jobs in a batch")
@@ -39,9 +40,10 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 def run(options: Namespace) -> Report:
     chosen = [find_scheme(name).name for name in options.scheme or ()]
-    with flows.device_of(options) as device:
-        schemes = chosen or device.schemes
-        device.kem(schemes[0]).keygen()
+    with flows.device_of(options, chosen) as device:
+        schemes = chosen or device.schemes or [device.kem().name]
+        kems = [device.kem(name) for name in schemes]  # so that none is refused after a long run
+        kems[0].keygen()
         counts = device.last_run is not None and device.last_run.cycles is not None
         # A simulator that counts no cycles has nothing to show, and `_cycles` says so.
         parts = [_cycles(device, schemes, options)] if counts or device.simulated else []
@@ -64,17 +66,21 @@ def _cycles(device: Device, schemes: list[str], options: Namespace) -> Report:
     else:
         records = _records(device, schemes, options)
 
-    rows = []
-    for r in records:
-        theirs, bound = r["xing_li"] or r["hope_mlkem"], r["lower_bound"]
-        ours = (r["design"], r["scheme"], r["operation"], r["median"], round(r["per_job_in_batch"]))
-        ratios = (f"{theirs / r['median']:.1f}x", bound, f"{r['median'] / bound:.2f}x")
-        rows.append((*ours, theirs, *ratios))
-    headings = ("design", "scheme", "operation", "cycles", f"each in a\nbatch of {options.batch}")
-    peer = ("hand\nRTL", "theirs\nover ours", "lower\nbound", "ours\nover it")
-    notes = _NOTES.format(origin=_origin_of_cycles(device, options), runs=options.runs)
-    table = common.table((*headings, *peer), rows, 3)
-    return Report(f"{table}\n\n{notes}", {"cycles": records})
+    rows = [
+        [r["design"], r["scheme"], r["operation"], r["median"], round(r["per_job_in_batch"])]
+        for r in records
+    ]
+    headings = ["design", "scheme", "operation", "cycles", f"each in a\nbatch of {options.batch}"]
+    notes = [_NOTES.format(origin=_origin_of_cycles(device, options), runs=options.runs)]
+    if device.family == DEFAULT_FAMILY:
+        for row, r in zip(rows, records, strict=True):
+            theirs, bound, ours = r["xing_li"] or r["hope_mlkem"], r["lower_bound"], r["median"]
+            row.extend([theirs, f"{theirs / ours:.1f}x", bound, f"{ours / bound:.2f}x"])
+        headings += ["hand\nRTL", "theirs\nover ours", "lower\nbound", "ours\nover it"]
+        notes.append(_YARDSTICKS)
+    else:
+        notes.append(f"`kemflow compare --family {device.family}` has the published figures.")
+    return Report("\n".join([common.table(headings, rows, 3), "", *notes]), {"cycles": records})
 
 
 def _records(device: Device, schemes: list[str], options: Namespace) -> list[dict[str, Any]]:

@@ -49,10 +49,11 @@ def config_of(options: Namespace) -> Config:
     return configure(DEFAULT_PRESET if options.preset is None else options.preset, knobs)
 
 
-def device_of(options: Namespace) -> Device:
+def device_of(options: Namespace, schemes: Sequence[str] = ()) -> Device:
+    """`schemes` are those that the command will ask it for."""
     config = config_of(options) if options.preset is not None or options.set else None
     board = board_options.parse(options.overlay, options.timeout, options.card)
-    return open_configured(options.backend, config, board)
+    return open_configured(options.backend, config, board, schemes)
 
 
 def described(config: Config) -> dict[str, object]:

@@ -8,7 +8,7 @@ from .. import atomic
 from ..keys import loading, values
 from ..keys.source import naming
 from . import keyfiles
-from .common import Report, device_of
+from .common import Report
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -35,7 +35,7 @@ def run(options: Namespace) -> Report:
     scheme = stored.scheme or values.scheme_of(ciphertext)  # a raw seed fits every set
     atomic.require_writable([options.out], options.force, [options.key, options.ciphertext])
 
-    with device_of(options) as device, naming(options.key):
+    with keyfiles.device_of(options, scheme, stored) as device, naming(options.key):
         key = loading.checked(replace(stored, scheme=scheme), device)
         secret = device.kem(scheme).decaps(key.dk, ciphertext)
     data = values.encode(secret, options.format)

@@ -4,10 +4,11 @@ from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
 from .. import atomic
-from ..keys import loading, values
+from ..errors import InvalidKeyError
+from ..keys import loading, refusals, values
 from ..keys.source import naming
 from . import keyfiles
-from .common import Report, device_of
+from .common import Report
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -32,9 +33,11 @@ def run(options: Namespace) -> Report:
     stored = loading.read_key(options.key, options.scheme, private=False)
     with naming(options.key):
         scheme = loading.scheme_of(stored)
+        if stored.lacks_public:
+            raise InvalidKeyError(refusals.no_public_half(scheme))
     atomic.require_writable([options.out, options.secret], options.force, [options.key])
 
-    with device_of(options) as device, naming(options.key):
+    with keyfiles.device_of(options, scheme, stored) as device, naming(options.key):
         ek = loading.checked(stored, device).public.ek if stored.is_private else stored.ek
         assert ek
         secret, ciphertext = device.kem(scheme).encaps(ek)

@@ -2,6 +2,7 @@
 
 import re
 from argparse import ArgumentParser, ArgumentTypeError, Namespace
+from collections.abc import Sequence
 
 from ..device import Device
 from ..errors import UsageError
@@ -9,6 +10,7 @@ from ..flow import sources
 from ..flow.choice import ORIGINS, Flow
 from ..flow.vitis import DEFAULT_CLOCK_MHZ, DEFAULT_PART, Target
 from ..knobs import HAND_RTL, Config
+from ..schemes import scheme_on
 from . import common
 
 WHOLE_KERNEL = "kemflow"
@@ -36,13 +38,21 @@ def flow_of(options: Namespace, uses_vivado: bool = False, part: str = DEFAULT_P
     return Flow(options.flow, Target(options.part or part, options.clock_mhz or DEFAULT_CLOCK_MHZ))
 
 
-def device_of(options: Namespace) -> Device:
+def device_of(options: Namespace, schemes: Sequence[str] = ()) -> Device:
     flow = flow_of(options)
     if not flow.is_vitis:
-        return common.device_of(options)
+        return common.device_of(options, schemes)
     if options.backend not in (None, "cosim") or names_a_board(options):
         raise UsageError("--flow vitis runs Vitis's Verilog, so it takes only --backend cosim")
-    return flow.cosim_device(common.config_of(options))
+    return flow.cosim_device(config_with(options, schemes))
+
+
+def config_with(options: Namespace, schemes: Sequence[str]) -> Config:
+    """The design named, which must have these schemes."""
+    config = common.config_of(options)
+    for scheme in schemes:
+        scheme_on(config, scheme)
+    return config
 
 
 def names_a_board(options: Namespace) -> bool:

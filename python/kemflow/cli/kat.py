@@ -8,13 +8,13 @@ from pathlib import Path
 
 from .. import kat
 from ..device import Device
-from ..errors import KemflowError, UsageError
+from ..errors import DeviceError, KemflowError, UsageError
 from ..flow import amd_headers
 from ..schemes import find_scheme
-from ..vectors import files
+from ..vectors import files, published
 from ..vectors.junit import JUnitFile
 from . import flows
-from .common import CHECK_FAILED, DONE, Report, add_device, config_of, table
+from .common import CHECK_FAILED, DONE, Report, add_device, table
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -27,7 +27,9 @@ def add_arguments(parser: ArgumentParser) -> None:
     )
     parser.add_argument("--scheme", help="this scheme only (default: found from each file)")
     parser.add_argument(
-        "--all", action="store_true", help="with no FILE: all 100 NIST records, not only the first"
+        "--all",
+        action="store_true",
+        help="with no FILE: all 100 NIST records, not only the first, where they have a digest",
     )
     parser.add_argument("--junit", type=Path, metavar="XML", help="also write a JUnit XML report")
     parser.add_argument(
@@ -61,16 +63,17 @@ def _run(options: Namespace, junit: JUnitFile | None) -> Report:
     paths = files.find(options.files)
     if paths and options.all:
         raise UsageError("--all is for the built-in answers; a file is always run whole")
+    needed = [scheme] if scheme else []
     for path in paths:
         if not path.exists():
             raise UsageError(f"{path}: no such file")
-        kat.require_cases(path, scheme)
+        needed += kat.require_cases(path, scheme)
 
     def note(suite: kat.Suite, record: str, problems: Sequence[str]) -> None:
         if junit:
             junit.note(_place(suite), record, "; ".join(problems))
 
-    with _device_of(options) as device:
+    with _device_of(options, needed) as device:
         if junit:
             junit.properties = {"backend": device.backend, "design": device.design}
         if paths:
@@ -78,6 +81,8 @@ def _run(options: Namespace, junit: JUnitFile | None) -> Report:
         else:
             schemes = [scheme] if scheme else device.schemes
             suites = [kat.run_published(device, name, options.all, note) for name in schemes]
+    if not suites:
+        raise DeviceError("no case was run: the core has no scheme that this release knows")
 
     passed, failed = sum(s.passed for s in suites), sum(s.failed for s in suites)
     rows = [(s.source, s.scheme, s.passed, s.failed) for s in suites]
@@ -86,9 +91,17 @@ def _run(options: Namespace, junit: JUnitFile | None) -> Report:
         lines += [f"FAIL {_place(suite)}, {f.record}: {f.problem}" for f in suite.failures]
         if len(suite.failures) == kat.MOST_FAILURES < suite.failed:
             lines.append(f"FAIL {_place(suite)}: and {suite.failed - kat.MOST_FAILURES:,} more")
+    short = [
+        s.scheme
+        for s in suites
+        if options.all and s.scheme and not published.has_all_records(s.scheme)
+    ]
+    if short:
+        lines.append(f"Only record 0 has a published digest, and was run, for {', '.join(short)}.")
     lines.append(f"{passed} passed, {failed} failed on {device.backend} ({device.design})")
     data = {"backend": device.backend, "design": device.design, "passed": passed, "failed": failed}
     data["suites"] = [asdict(suite) for suite in suites]
+    data["record_0_only"] = short
     return Report("\n".join(lines), data, CHECK_FAILED if failed else DONE)
 
 
@@ -96,9 +109,9 @@ def _place(suite: kat.Suite) -> str:
     return f"{suite.source} ({suite.scheme})" if suite.scheme else suite.source
 
 
-def _device_of(options: Namespace) -> Device:
+def _device_of(options: Namespace, schemes: Sequence[str]) -> Device:
     if options.hls_include is None:
-        return flows.device_of(options)
+        return flows.device_of(options, schemes)
     if options.backend != "csim" or flows.flow_of(options).is_vitis or flows.names_a_board(options):
         raise UsageError("--hls-include is for --backend csim, with no --flow and no board")
-    return amd_headers.csim_device(options.hls_include, config_of(options))
+    return amd_headers.csim_device(options.hls_include, flows.config_with(options, schemes))

@@ -1,16 +1,19 @@
 """What keygen, encaps and decaps share."""
 
-from argparse import ArgumentParser
+from argparse import ArgumentParser, Namespace
 from collections.abc import Mapping
 
 from ..device import Device
+from ..errors import UsageError
 from ..keys import values
 from ..keys.stored import StoredKey
+from ..schemes import DEFAULT_FAMILY, family_of, schemes_of
+from . import common
 from .common import Report, add_device
 
 SCHEME_HELP = (
-    "PEM and DER name their scheme. Raw bytes and hex fit both ML-KEM and round-3 Kyber, "
-    "and default to ML-KEM: name a round-3 scheme here, such as Kyber768"
+    "PEM and DER name their scheme. Raw bytes and hex fit several, "
+    "and default to ML-KEM: name any other here, such as Kyber768"
 )
 
 
@@ -27,6 +30,14 @@ def add_value_format(parser: ArgumentParser) -> None:
 def add_force_and_device(parser: ArgumentParser) -> None:
     parser.add_argument("--force", action="store_true", help="replace files that exist")
     add_device(parser)
+
+
+def device_of(options: Namespace, scheme: str | None, stored: StoredKey | None) -> Device:
+    family = family_of(common.config_of(options))
+    if stored and stored.is_assumed and family != DEFAULT_FAMILY:
+        names = ", ".join(schemes_of(family))
+        raise UsageError(f"the key file names no scheme, so give --scheme: one of {names}")
+    return common.device_of(options, [scheme] if scheme else [])
 
 
 def report(

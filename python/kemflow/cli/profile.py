@@ -19,7 +19,7 @@ _LONG_LINK = 0.02  # of all the cycles; shorter links are only named
 
 
 def add_arguments(parser: ArgumentParser) -> None:
-    parser.add_argument("--scheme", default=DEFAULT_SCHEME, help=f"(default: {DEFAULT_SCHEME})")
+    parser.add_argument("--scheme", help=f"(default: {DEFAULT_SCHEME}, or the family's own)")
     parser.add_argument(
         "--operation", choices=OPERATIONS, default="decaps", help="(default: decaps)"
     )

@@ -5,7 +5,7 @@ from hmac import compare_digest
 
 from ..device import Device
 from ..errors import InvalidKeyError, UsageError
-from ..schemes import SCHEMES, find_scheme
+from ..schemes import DEFAULT_FAMILY, SCHEMES, Scheme, find_scheme
 from . import armor, refusals
 from .pair import PrivateKey, PublicKey, generate, require_device
 from .source import Source, naming, read
@@ -41,7 +41,7 @@ def read_key(source: Source, scheme: str | None, private: bool) -> StoredKey:
     with naming(source):
         data = read(source)
     with naming(source, InvalidKeyError):
-        stored = _parse(data, private)
+        stored = _parse(data, private, chosen)
         if private and not stored.is_private:
             raise InvalidKeyError(refusals.PUBLIC)
         return _of_scheme(stored, chosen) if chosen else stored
@@ -60,6 +60,9 @@ def checked(stored: StoredKey, device: Device) -> PrivateKey:
         key = generate(device, scheme, seed=stored.seed)
         if stored.dk is not None and not compare_digest(key.dk, stored.dk):
             raise InvalidKeyError("the seed and the expanded key disagree")
+    elif stored.lacks_public:  # so there is nothing to check it against
+        assert stored.dk
+        key = PrivateKey(device.kem(scheme).name, stored.dk)
     else:
         assert stored.dk
         key, kem = PrivateKey(scheme, stored.dk), device.kem(scheme)
@@ -72,22 +75,27 @@ def checked(stored: StoredKey, device: Device) -> PrivateKey:
     return key
 
 
-def _parse(data: bytes, private: bool) -> StoredKey:
+def _parse(data: bytes, private: bool, chosen: str | None) -> StoredKey:
+    # The lengths of another family count only when its scheme is named.
+    own = [SCHEMES[chosen]] if chosen and SCHEMES[chosen].family != DEFAULT_FAMILY else []
     if text := armor.text_of(data):
         if blocks := armor.blocks(text):
             return _from_der(_from_pem(blocks, private))
         data = armor.from_plain_text(text)
     # No ML-KEM key in DER has the length of a raw one, unless it is cut short.
     is_der = data.startswith(_DER_START)
-    if not (is_der and _NIST_OID in data[:_DER_HEAD_BYTES]) and (stored := _from_raw(data)):
+    is_nist = is_der and _NIST_OID in data[:_DER_HEAD_BYTES]
+    if not is_nist and (stored := _from_raw(data, [*own, *ML_KEM.values()])):
         return stored
     if is_der:
         return _from_der(data)
-    public = ", ".join(str(scheme.ek_bytes) for scheme in ML_KEM.values())
-    expanded = ", ".join(str(scheme.dk_bytes) for scheme in ML_KEM.values())
+    public = ", ".join(str(scheme.ek_bytes) for scheme in own or ML_KEM.values())
+    expanded = ", ".join(str(scheme.dk_bytes) for scheme in own or ML_KEM.values())
+    others = [name for name, s in SCHEMES.items() if len(data) in (s.ek_bytes, s.dk_bytes)]
     raise InvalidKeyError(
         f"it is neither PEM nor DER, and no raw key has {len(data)} bytes "
         f"(public: {public}; private: {expanded}; seed: {KEY_SEED_BYTES})"
+        f"{refusals.other_length(others)}"
     )
 
 
@@ -112,12 +120,12 @@ def _from_der(data: bytes) -> StoredKey:
     return der.decode(data)
 
 
-def _from_raw(data: bytes) -> StoredKey | None:
-    for name, scheme in ML_KEM.items():
+def _from_raw(data: bytes, schemes: list[Scheme]) -> StoredKey | None:
+    for scheme in schemes:
         if len(data) == scheme.ek_bytes:
-            return StoredKey(name, ek=data, is_assumed=True)
+            return StoredKey(scheme.name, ek=data, is_assumed=True)
         if len(data) == scheme.dk_bytes:
-            return StoredKey(name, dk=data, is_assumed=True)
+            return StoredKey(scheme.name, dk=data, is_assumed=True)
     return StoredKey(None, seed=data, is_assumed=True) if len(data) == KEY_SEED_BYTES else None
 
 

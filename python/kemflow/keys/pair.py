@@ -8,8 +8,8 @@ from .. import atomic
 from ..device import Buffer, Device
 from ..errors import InvalidKeyError, UsageError
 from ..knobs import require_known
-from ..schemes import DEFAULT_SCHEME, SCHEMES, SEED_BYTES, find_scheme
-from . import armor, values
+from ..schemes import SCHEMES, SEED_BYTES, find_scheme, is_cpa
+from . import armor, refusals, values
 from .source import FileName, path_of
 from .stored import KEY_SEED_BYTES, ML_KEM
 
@@ -47,6 +47,7 @@ class PrivateKey:
     scheme: str
     dk: bytes = field(repr=False)
     seed: bytes | None = field(default=None, repr=False)  # d then z, if they are known
+    ek: bytes | None = field(default=None, repr=False)  # for a CPA scheme, whose dk lacks it
 
     def __post_init__(self) -> None:
         _settle(self, "dk", find_scheme(self.scheme).dk_bytes, "an expanded key")
@@ -55,6 +56,10 @@ class PrivateKey:
 
     @property
     def public(self) -> PublicKey:
+        if is_cpa(self.scheme):
+            if self.ek is None:
+                raise InvalidKeyError(refusals.no_public_half(self.scheme))
+            return PublicKey(self.scheme, self.ek)
         end = -2 * SEED_BYTES  # dk ends with ek, H(ek) and z: FIPS 203, algorithm 16
         return PublicKey(self.scheme, self.dk[end - SCHEMES[self.scheme].ek_bytes : end])
 
@@ -83,14 +88,15 @@ class PrivateKey:
 
 
 def generate(
-    device: Device, scheme: str = DEFAULT_SCHEME, *, seed: Buffer | None = None
+    device: Device, scheme: str | None = None, *, seed: Buffer | None = None
 ) -> PrivateKey:
     """The device expands the seed, which comes from the operating system unless it is given."""
     require_device(device)
     drawn = os.urandom(KEY_SEED_BYTES) if seed is None else seed
     seed = values.exactly(drawn, [KEY_SEED_BYTES], "a seed", InvalidKeyError)
-    _, dk = device.kem(scheme).keygen(d=seed[:SEED_BYTES], z=seed[SEED_BYTES:])
-    return PrivateKey(scheme, dk, seed)
+    kem = device.kem() if scheme is None else device.kem(scheme)
+    ek, dk = kem.keygen(d=seed[:SEED_BYTES], z=seed[SEED_BYTES:])
+    return PrivateKey(kem.name, dk, seed, ek if is_cpa(kem.name) else None)
 
 
 def require_device(device: object) -> None:

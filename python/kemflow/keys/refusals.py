@@ -24,6 +24,15 @@ _ALGORITHMS = {
 }
 
 
+def no_public_half(scheme: str) -> str:
+    return f"an expanded key of {scheme} holds no public key; use the public key's file"
+
+
+def other_length(schemes: list[str]) -> str:
+    """Ends an error about a length that is not ML-KEM's, but is that of these schemes."""
+    return f"; if it is of {' or '.join(schemes)}, name the scheme" if schemes else ""
+
+
 def other_algorithm(oid: str) -> str:
     return f"the key is for {_ALGORITHMS.get(oid, f'the algorithm {oid}')}, not ML-KEM"
 

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, field
 
-from ..schemes import SCHEMES, SEED_BYTES
+from ..schemes import SCHEMES, SEED_BYTES, is_cpa
 
 KEY_SEED_BYTES = 2 * SEED_BYTES  # d, then z
 ML_KEM = {name: scheme for name, scheme in SCHEMES.items() if name.startswith("ML-KEM")}
@@ -19,3 +19,7 @@ class StoredKey:
     @property
     def is_private(self) -> bool:
         return self.seed is not None or self.dk is not None
+
+    @property
+    def lacks_public(self) -> bool:
+        return self.dk is not None and is_cpa(self.scheme or "")

@@ -16,11 +16,8 @@ _SETS = {scheme.ciphertext_bytes: name for name, scheme in ML_KEM.items()}
 
 
 def load_ciphertext(source: Source, scheme: str | None = None) -> bytes:
-    """With no `scheme`, the length may be that of any."""
-    chosen = None if scheme is None else find_scheme(scheme)
-    sizes = [chosen.ciphertext_bytes] if chosen else list(_SETS)
-    what = f"a ciphertext of {chosen.name}" if chosen else "a ciphertext"
-    return _load(source, sizes, what, InvalidCiphertextError)
+    """With no `scheme`, the length may be that of any set of ML-KEM."""
+    return _load(source, *_ciphertexts(scheme), InvalidCiphertextError)
 
 
 def load_secret(source: Source) -> bytes:
@@ -28,9 +25,15 @@ def load_secret(source: Source) -> bytes:
 
 
 def save_ciphertext(
-    path: FileName, ciphertext: Buffer, format: str = "raw", *, overwrite: bool = False
+    path: FileName,
+    ciphertext: Buffer,
+    format: str = "raw",
+    *,
+    scheme: str | None = None,
+    overwrite: bool = False,
 ) -> None:
-    data = exactly(ciphertext, _SETS, "a ciphertext", InvalidCiphertextError)
+    """With no `scheme`, the length may be that of any set of ML-KEM."""
+    data = exactly(ciphertext, *_ciphertexts(scheme), InvalidCiphertextError)
     atomic.write([atomic.File(path_of(path), encode(data, format))], overwrite)
 
 
@@ -58,6 +61,14 @@ def exactly(value: object, sizes: Collection[int], what: str, error: type[Kemflo
     if len(data) not in sizes:
         raise error(f"{what} has {' or '.join(map(str, sizes))} bytes, not {len(data)}")
     return data
+
+
+def _ciphertexts(scheme: str | None) -> tuple[list[int], str]:
+    """Their lengths, and what to call one."""
+    if scheme is None:
+        return list(_SETS), "a ciphertext"
+    chosen = find_scheme(scheme)
+    return [chosen.ciphertext_bytes], f"a ciphertext of {chosen.name}"
 
 
 def _load(source: Source, sizes: list[int], what: str, error: type[KemflowError]) -> bytes:

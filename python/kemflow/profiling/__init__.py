@@ -16,7 +16,7 @@ from ..errors import UsageError
 from ..flow import lowering, programs, sources, synthesis
 from ..flow.choice import Flow
 from ..knobs import Config, require_known
-from ..schemes import OPERATIONS, find_scheme
+from ..schemes import OPERATIONS, scheme_on
 from ..simulator import Recorder
 from . import analysis
 from .trace import Replay, Stream
@@ -142,10 +142,10 @@ def require_kind(path: Path) -> None:
 
 
 def measure(
-    config: Config, scheme: str, operation: str, jobs: int = 1, flow: Flow | None = None
+    config: Config, scheme: str | None, operation: str, jobs: int = 1, flow: Flow | None = None
 ) -> Profile:
     flow = flow or Flow()
-    name = find_scheme(scheme).name
+    name = scheme_on(config, scheme)
     require_known("operation", operation, OPERATIONS)
     if not isinstance(jobs, int) or not 1 <= jobs <= MAX_JOBS:
         raise UsageError(f"a profile has 1 to {MAX_JOBS} jobs, not {jobs!r}")

@@ -2,6 +2,8 @@
 
 from cryptography.hazmat.primitives.ciphers import Cipher, algorithms, modes
 
+from ..schemes import is_cpa
+
 SEED_BYTES = 48
 _KEY_BYTES, _BLOCK_BYTES = 32, 16
 
@@ -41,6 +43,6 @@ def randomness(seed: bytes, scheme: str) -> dict[str, bytes]:
         both = generator.draw(64)
     else:
         both = generator.draw(32) + generator.draw(32)
-    if scheme.endswith("-CPA"):  # it has no z, so m is the second draw
+    if is_cpa(scheme):  # it has no z, so m is the second draw
         return {"d": both[:32], "z": bytes(32), "m": both[32:]}
     return {"d": both[:32], "z": both[32:], "m": generator.draw(32)}

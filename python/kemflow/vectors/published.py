@@ -1,9 +1,10 @@
 """SHA-256 digests of the NIST known-answer files, as liboqs publishes them in tests/KATs."""
 
 import hashlib
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 
 ALL_RECORDS = 100
+_FIELDS = {"seed": "seed", "pk": "ek", "sk": "dk", "ct": "c", "ss": "k"}
 # By scheme: the digests of record 0 and of all the records. PQClean has the same for record 0.
 DIGESTS: dict[str, tuple[str, ...]] = {
     "ML-KEM-512": (
@@ -48,6 +49,16 @@ DIGESTS: dict[str, tuple[str, ...]] = {
     "NewHope512-CCA": ("4290da64305e70e65766be5d4e488dee2b4b238172876ceefc931934b6964a7d",),
     "NewHope1024-CCA": ("4a21f329bb5402a90d343af01ec1c8bc8ffffa8098cb0b89e1d2129f5157a073",),
 }
+
+
+def has_all_records(scheme: str) -> bool:
+    return len(DIGESTS[scheme]) > 1
+
+
+def scheme_of(fields: Mapping[str, bytes]) -> str | None:
+    """The scheme whose record 0 has these fields of a case, if there is one."""
+    found = digest([{theirs: fields.get(ours, b"") for theirs, ours in _FIELDS.items()}])
+    return next((name for name, digests in DIGESTS.items() if digests[0] == found), None)
 
 
 def digest(records: Iterable[dict[str, bytes]]) -> str:
