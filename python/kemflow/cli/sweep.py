@@ -33,7 +33,8 @@ def add_arguments(parser: ArgumentParser) -> None:
     presets = f"{', '.join(PRESETS)} (default: {DEFAULT_PRESET})"
     what("--preset", action="append", metavar="A,B", help=f"gives the other knobs: {presets}")
     what("--kernel", help=f"{', '.join(sources.KERNELS)} (default: core)")
-    what("--scheme", help=f"whose cycles rank a core (default: {DEFAULT_SCHEME})")
+    scheme = f"whose cycles rank its family's cores (default: {DEFAULT_SCHEME}, or each one's own)"
+    what("--scheme", help=scheme)
     what("--flow", choices=list(ORIGINS), help="the compiler (default: open)")
     what("--implement", action="store_true", default=None, help="route each core in Vivado")
     what("--part", help=f"for AMD's tools (default: the board's, or {DEFAULT_PART})")
@@ -114,4 +115,4 @@ def _status(results: Results) -> int:
         return CHECK_FAILED
     if "ok" not in found:
         return TOOL_FAILED
-    return DONE if results.best else CHECK_FAILED
+    return DONE if results.front else CHECK_FAILED

@@ -16,6 +16,9 @@ class Goal:
     def costs(self, point: Point) -> tuple[float, ...]:
         return tuple(_cost(name, point.figures[name]) for name in self.objectives)
 
+    def order(self, point: Point) -> tuple[str, tuple[float, ...]]:
+        return point.scheme, self.costs(point)
+
     def excess(self, point: Point) -> dict[str, float]:
         """For each limit that the point breaks, by what fraction."""
         gaps = {k: _cost(k, point.figures[k]) - _cost(k, v) for k, v in self.limits.items()}
@@ -27,12 +30,12 @@ class Goal:
     def front(self, points: Iterable[Point]) -> list[Point]:
         """The points that fit, and that no other beats in one objective without losing in another.
 
-        The best by the first objective leads.
+        Each scheme has a front of its own, which its best by the first objective leads.
         """
         front: list[tuple[tuple[float, ...], Point]] = []
-        for point in sorted(filter(self.fits, points), key=self.costs):
+        for point in sorted(filter(self.fits, points), key=self.order):
             costs = self.costs(point)
-            if not any(_dominates(other, costs) for other, _ in front):
+            if not any(_dominates(other, costs) for other, p in front if p.scheme == point.scheme):
                 front.append((costs, point))
         return [point for _, point in front]
 

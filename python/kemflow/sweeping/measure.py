@@ -59,7 +59,7 @@ def figures(method: Method, design: Design) -> Figures:
     """Raises CheckError for a design that is wrong."""
     config, flow = design.config(), method.flow_for(design)
     if method.is_core:
-        found = _core(method, config, flow)
+        found = _core(method, method.scheme_for(design), config, flow)
     elif flow.is_vitis:
         found = _vitis_kernel(sources.top(method.kernel), config, flow)
     else:
@@ -99,14 +99,14 @@ def _vitis_kernel(top: sources.Top, config: Config, flow: Flow) -> Figures:
     return {"bench_cycles": outcome.cycles, **_estimated(outcome)}
 
 
-def _core(method: Method, config: Config, flow: Flow) -> Figures:
+def _core(method: Method, scheme: str, config: Config, flow: Flow) -> Figures:
     with tempfile.TemporaryDirectory() as folder:
         outcome = None
         if flow.is_vitis and not config.is_hand_rtl:
             outcome, rtl = _vitis_core(config, flow, Path(folder))
         else:
             rtl = Flow().core_rtl(config)
-        found = _core_cycles(rtl, method.scheme)
+        found = _core_cycles(rtl, scheme)
         if method.implement:
             found |= _by_vivado(rtl, flow)
             return found | {"time_us": round(found["cycles"] / found["fmax_mhz"], 2)}

@@ -12,7 +12,7 @@ from ..flow import sources
 from ..flow.choice import ORIGINS
 from ..flow.vitis import DEFAULT_PART
 from ..knobs import require_known
-from ..schemes import DEFAULT_SCHEME, find_scheme
+from ..schemes import DEFAULT_FAMILY, DEFAULT_SCHEME, find_scheme
 from . import space
 from .goal import Goal
 from .points import CLOCK, Method
@@ -60,6 +60,11 @@ def of(base: Settings, overrides: Settings) -> Plan:
     method = _method(given)
     axes = [{k: v for k, v in each.items() if k in AXES} for each in (base, overrides)]
     designs = space.parse(given.get("knobs", {}), axes[0], axes[1], method)
+    if "scheme" in given and (family := find_scheme(method.scheme).family) not in designs.families:
+        raise UsageError(f"no point has {method.scheme}; sweep with family={family}")
+    has_twin = method.measures_hand_rtl and (
+        not method.is_core or DEFAULT_FAMILY in designs.families
+    )
     usual_s = VENDOR_TIMEOUT_S if method.uses_amd_tools else OPEN_TIMEOUT_S
     plan = Plan(
         method,
@@ -68,7 +73,7 @@ def of(base: Settings, overrides: Settings) -> Plan:
         _budget(given, designs),
         whole_number("seed", given.get("seed", 0), 0, 2**32 - 1),
         _number("timeout", given.get("timeout", usual_s), 0.001, 10**7),
-        _flag(given, "hand_rtl", True) and method.measures_hand_rtl,
+        _flag(given, "hand_rtl", True) and has_twin,
     )
     if designs.size <= MOST_POINTS:
         _require_a_possible_design(designs)
@@ -124,6 +129,8 @@ def _budget(given: Settings, designs: Space) -> int | None:
         raise UsageError("a budget of points goes with the search `optuna`, which needs one")
     if search == "optuna":
         budget = whole_number("budget", given["budget"], 1, MOST_POINTS)
+        if budget < designs.size and len(designs.families) > 1:
+            raise UsageError("Optuna would rank one scheme against another; give it one family")
         return budget if budget < designs.size else None
     if designs.size > MOST_POINTS:
         raise UsageError(

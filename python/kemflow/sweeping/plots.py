@@ -29,17 +29,16 @@ def front(results: Results, x: str | None, y: str | None) -> Figure:
     figure = Figure(figsize=(9, 5.5), layout="constrained")
     axes = figure.subplots()
     groups = report.groups(results)
-    if {across, up} == set(results.goal.objectives) and results.front:
-        line = zip(*sorted(map(place, results.front)), strict=True)
+    for own in results.fronts.values() if {across, up} == set(results.goal.objectives) else ():
+        line = zip(*sorted(map(place, own)), strict=True)
         axes.step(*line, where="post", color="#224488", linewidth=1)
     for name, points in groups.items():
         axes.plot(*zip(*map(place, points), strict=True), ls="", label=name, **_STYLES[name])  # type: ignore[arg-type]
     every = [point for points in groups.values() for point in points]
     for point in every:
-        if point.design == point.preset and point is not results.hand_rtl:
-            axes.annotate(
-                point.design, place(point), (6, 6), textcoords="offset points", parse_math=False
-            )
+        is_preset = point.design == point.preset and point is not results.hand_rtl
+        if label := point.scheme if results.mixes_schemes else point.design * is_preset:
+            axes.annotate(label, place(point), (6, 6), textcoords="offset points", parse_math=False)
     for side, name in (("x", across), ("y", up)):
         _scale(axes, side, [point.figures[name] for point in every])
     origins = ", ".join(dict.fromkeys(p.origin for p in results.points if p.origin))

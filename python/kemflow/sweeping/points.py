@@ -12,7 +12,7 @@ from ..flow import hand
 from ..flow.choice import Flow
 from ..flow.vitis import DEFAULT_CLOCK_MHZ, DEFAULT_PART, Target
 from ..knobs import Config, Value
-from ..schemes import DEFAULT_SCHEME, OPERATIONS
+from ..schemes import DEFAULT_FAMILY, DEFAULT_SCHEME, OPERATIONS, SCHEMES, default_scheme
 
 # Only the first has figures. `wrong` failed a check, `failed` is a tool's failure, and `refused` is
 # an impossible combination of knobs.
@@ -44,7 +44,7 @@ class Method:
     flow: str = "open"
     implement: bool = False  # Vivado places and routes
     part: str = DEFAULT_PART
-    scheme: str = DEFAULT_SCHEME
+    scheme: str = DEFAULT_SCHEME  # for the cores of its family
 
     @property
     def is_core(self) -> bool:
@@ -82,6 +82,13 @@ class Method:
             by_tool = ["logic_delay_ns", "all_paths_delay_ns"]
         return [*cycles, "lut", "ff", "dsp", "bram36", "area", "area_time", *by_tool]
 
+    def scheme_for(self, design: "Design") -> str:
+        """Whose cycles are counted. A kernel has none."""
+        if not self.is_core:
+            return ""
+        is_its_own = SCHEMES[self.scheme].family == design.family
+        return self.scheme if is_its_own else default_scheme(design.family)
+
     def flow_for(self, design: "Design") -> Flow:
         return Flow(self.flow, Target(self.part, float(design.values.get(CLOCK, 0))))
 
@@ -101,6 +108,10 @@ class Design:
         with contextlib.suppress(UsageError):
             return {**self._base, **self.chosen, **self.config().knobs}
         return self._base | self.chosen
+
+    @property
+    def family(self) -> str:
+        return str(self.values.get("family", DEFAULT_FAMILY))
 
     @property
     def changes(self) -> dict[str, Value]:
@@ -143,6 +154,7 @@ class Point:
     seconds: float = 0
     cpu_seconds: float | None = None  # of the tools too; what was in the cache cost none
     log: str = ""  # relative to the results
+    scheme: str = ""  # of a core's cycles
 
 
 def labels(design: Design, method: Method) -> tuple[str, str, dict[str, Value], str]:

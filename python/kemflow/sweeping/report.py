@@ -47,10 +47,16 @@ def page(results: Results) -> str:
         "limits": results.goal.limits,
         "axes": [[across, up], ["lut" if across == "dsp" else "dsp", up]],
         "points": [
-            {"design": p.design, "rank": _rank(results, p), "figures": p.figures} for p in points
+            {
+                "design": p.design,
+                "scheme": p.scheme,
+                "rank": _rank(results, p),
+                "figures": p.figures,
+            }
+            for p in points
         ],
     }
-    varied = results.varied
+    varied = ["scheme"] * results.mixes_schemes + results.varied
     figures = [FIGURES[name] for name in results.method.figures]
     headings = ["design", "rank", *figures, *varied, "command, or problem", "log"]
     notes = summary.notes(results)
@@ -87,7 +93,7 @@ def _row(results: Results, varied: list[str], index: int, point: Point) -> str:
         figure = point.figures.get(name)
         value = "" if figure is None else f' data-value="{figure}"'
         cells.append(f'<td class="figure"{value}>{written(figure)}</td>')
-    cells += [_text(point.knobs.get(name)) for name in varied]
+    cells += [_text({"scheme": point.scheme, **point.knobs}.get(name)) for name in varied]
     command = f"<code>{escape(point.command)}</code>" * bool(point.command)
     cells.append(f"<td>{command} {escape(point.problem)}</td>")
     is_own = bool(_OWN_LOG.fullmatch(point.log))

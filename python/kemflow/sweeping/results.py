@@ -7,6 +7,7 @@ import os
 from collections.abc import Mapping, Sequence
 from dataclasses import asdict, dataclass, replace
 from functools import cached_property
+from itertools import groupby
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -26,7 +27,7 @@ FILES = CSV, JSON, REPORT = "results.csv", "results.json", "report.html"
 @dataclass(frozen=True, repr=False)
 class Results:
     method: Method
-    item: str  # what the cycles count: the core's scheme, or a kernel's item
+    item: str  # what the cycles count: the cores' schemes, or a kernel's item
     goal: Goal
     points: list[Point]
     hand_rtl: Point | None = None  # is shown beside the points, and never ranked among them
@@ -35,12 +36,25 @@ class Results:
 
     @cached_property
     def front(self) -> list[Point]:
-        """The Pareto front of the correct points that meet the limits, the best first."""
+        """The Pareto front of the correct points that meet the limits, the best first.
+
+        With several schemes it is their fronts, one after another.
+        """
         return self.goal.front(self.points)
 
     @property
+    def fronts(self) -> dict[str, list[Point]]:
+        """By scheme."""
+        return {name: list(front) for name, front in groupby(self.front, lambda p: p.scheme)}
+
+    @property
+    def mixes_schemes(self) -> bool:
+        return len({point.scheme for point in self.points}) > 1
+
+    @property
     def best(self) -> Point | None:
-        return next(iter(self.front), None)
+        """None among several schemes, whose cycles do not compare: see `fronts`."""
+        return None if self.mixes_schemes else next(iter(self.front), None)
 
     @property
     def knobs(self) -> list[str]:
@@ -99,7 +113,7 @@ class Results:
     def columns(self) -> list[str]:
         ranks = ["status", *self.method.figures, "fits", "on_front"]
         notes = ["origin", "tools", "seconds", "cpu_seconds", "problem", "log", "command"]
-        return ["preset", *self.knobs, *ranks, *notes]
+        return ["preset", *self.knobs, *["scheme"] * self.method.is_core, *ranks, *notes]
 
     def rows(self) -> list[dict[str, Any]]:
         columns, rows = self.columns, []

@@ -93,7 +93,8 @@ class _Sweep:
     def publish(self, complete: bool) -> Results:
         method, names = self._plan.method, map(str, self._search.designs)
         points = [self._points[name] for name in names if name in self._points]
-        item = method.scheme if method.is_core else latency.item(sources.top(method.kernel))
+        schemes = ", ".join(dict.fromkeys(map(method.scheme_for, self._search.designs)))
+        item = schemes if method.is_core else latency.item(sources.top(method.kernel))
         results = Results(
             method, item, self._plan.goal, points, self._points.get(HAND_RTL), complete
         )
@@ -133,6 +134,7 @@ class _Sweep:
         return bool(finished)
 
     def _finish(self, design: Design, point: Point, is_new: bool) -> None:
+        point = replace(point, scheme=self._plan.method.scheme_for(design))
         self._points[point.design] = point
         if design.preset != HAND_RTL:
             self._search.tell(design, point)

@@ -8,6 +8,7 @@ from dataclasses import dataclass
 
 from ..errors import UsageError
 from ..knobs import DEFAULT_PRESET, HAND_RTL, KNOBS, PRESETS, Value, require_known
+from ..schemes import DEFAULT_FAMILY
 from .points import CLOCK, Design, Method
 
 PRESET = "preset"
@@ -24,6 +25,10 @@ class Space:
     @property
     def size(self) -> int:
         return sum(math.prod(map(len, grid.values())) for grid in self.grids)
+
+    @property
+    def families(self) -> set[str]:
+        return {str(name) for grid in self.grids for name in grid.get("family", [DEFAULT_FAMILY])}
 
     def __iter__(self) -> Iterator[Design]:
         for grid in self.grids:

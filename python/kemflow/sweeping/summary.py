@@ -12,8 +12,8 @@ _DELAYS = ("all_paths_delay_ns", "estimated_period_ns", "fmax_mhz")
 
 
 def title(results: Results) -> str:
-    method = results.method
-    return f"The core on {method.scheme}" if method.is_core else f"The kernel {method.kernel}"
+    method, schemes = results.method, "several schemes" if results.mixes_schemes else results.item
+    return f"The core on {schemes}" if method.is_core else f"The kernel {method.kernel}"
 
 
 def counted(points: int) -> str:
@@ -25,12 +25,16 @@ def counts(results: Results) -> str:
     parts = ", ".join(f"{count} {status}" for status, count in tally.items())
     so_far = "" if results.complete else " so far, of a sweep that has not finished"
     total = counted(len(results.points)) + so_far
-    return f"{total}: {parts}. {len(results.front)} on the front of {results.goal}."
+    front = "their own scheme's front" if results.mixes_schemes else "the front"
+    return f"{total}: {parts}. {len(results.front)} on {front} of {results.goal}."
 
 
 def verdict(results: Results) -> str:
     if results.best:
         return f"Best by {results.goal.objectives[0]}: {results.best.design}"
+    if results.front:
+        bests = (f"{scheme}: {front[0].design}" for scheme, front in results.fronts.items())
+        return f"Best by {results.goal.objectives[0]}, for {'; for '.join(bests)}"
     if any(point.status == "ok" for point in results.points):
         return "No point is within the limits."
     return "No point could be ranked."
@@ -40,8 +44,9 @@ def notes(results: Results) -> list[str]:
     """What the figures mean, and where they are from."""
     method = results.method
     if method.is_core:
+        scheme = "each point's scheme" if results.mixes_schemes else results.item
         cycles = (
-            f"Cycles are the sum of the medians of keygen, encaps and decaps for {results.item} "
+            f"Cycles are the sum of the medians of keygen, encaps and decaps for {scheme} "
             "on simulated RTL; the interval is that sum for a job in a batch."
         )
     elif method.flow == "open":
@@ -64,19 +69,21 @@ def table(results: Results, style: str = "simple") -> str:
     goal, figures = results.goal, results.method.figures
     usual = {figures[0], "interval", "lut", "ff", "dsp", "bram36", "area", *_DELAYS}
     shown = [name for name in figures if name in {*usual, *goal.objectives, *goal.limits}]
-    points = sorted((point for point in results.points if point.status == "ok"), key=goal.costs)
+    points = sorted((point for point in results.points if point.status == "ok"), key=goal.order)
+    mixed = results.mixes_schemes
 
     def row(point: Point) -> list[str]:
         over = "" if point is results.hand_rtl else ", ".join(goal.excess(point))
         rank = "front" if point in results.front else over and f"over {over}"
-        return [point.design, rank, *(written(point.figures[name]) for name in shown)]
+        cells = (written(point.figures[name]) for name in shown)
+        return [point.design, *[point.scheme] * mixed, rank, *cells]
 
     points = points if len(points) <= _MOST_ROWS else results.front
     hand_rtl = [p for p in [results.hand_rtl] if p and p.status == "ok"]
     if not (rows := list(map(row, points + hand_rtl))):
         return ""
-    headings = ["design", "rank", *(FIGURES[name] for name in shown)]
-    sides = ["left", "left", *["right"] * len(shown)]
+    headings = ["design", *["scheme"] * mixed, "rank", *(FIGURES[name] for name in shown)]
+    sides = ["left"] * (2 + mixed) + ["right"] * len(shown)
     return tabulate(rows, headings, style, disable_numparse=True, colalign=sides)
 
 
@@ -91,7 +98,7 @@ def text(results: Results) -> str:
     if troubles[_MOST_ROWS:]:
         troubles[_MOST_ROWS:] = [f"and {len(troubles) - _MOST_ROWS} more"]
     ending = [f"{title(results)}. {counts(results)}", verdict(results)]
-    ending += [f"  {results.best.command}"] if results.best else []
+    ending += [f"  {front[0].command}" for front in results.fronts.values()]
     ending += [f"The report is {folder}{REPORT}"] * bool(folder)
     parts = ([table(results)], notes(results), troubles, ending)
     return "\n\n".join(filter(None, map("\n".join, parts)))

@@ -1,6 +1,9 @@
 "use strict";
 const data = JSON.parse(document.getElementById("data").textContent);
 const points = data.points.map((point, index) => ({ ...point, index }));
+// Each scheme has traces of its own, since their cycles do not compare.
+const schemes = [...new Set(points.map((point) => point.scheme))];
+const symbols = ["circle", "square", "diamond", "triangle-up", "triangle-down", "pentagon"];
 const markers = {
   "over a limit": { symbol: "x", color: "#999999", size: 8 },
   beaten: { color: "#88aacc", size: 9 },
@@ -18,13 +21,13 @@ function describe(point) {
   return [`<b>${plain(point.design)}</b>`, ...lines].join("<br>");
 }
 
-function trace(rank, x, y) {
-  const shown = points.filter((point) => point.rank === rank);
+function trace(rank, scheme, x, y) {
+  const shown = points.filter((point) => point.rank === rank && point.scheme === scheme);
   shown.sort((a, b) => a.figures[x] - b.figures[x]);
   // On other axes than its objectives, the front is no curve.
   const isCurve = rank === "on the front" && [x, y].sort().join() === [...data.objectives].sort().join();
   return {
-    name: rank,
+    name: schemes.length > 1 ? `${plain(scheme)}, ${rank}` : rank,
     x: shown.map((point) => point.figures[x]),
     y: shown.map((point) => point.figures[y]),
     customdata: shown.map((point) => point.index),
@@ -32,7 +35,7 @@ function trace(rank, x, y) {
     hoverinfo: "text",
     mode: isCurve ? "lines+markers" : "markers",
     line: { shape: "hv", width: 1, color: markers[rank].color },
-    marker: markers[rank],
+    marker: { symbol: symbols[schemes.indexOf(scheme) % symbols.length], ...markers[rank] },
   };
 }
 
@@ -49,7 +52,7 @@ function draw(plot, x, y, isLog) {
     const hasZero = points.some((point) => point.figures[name] === 0); // which a log would hide
     return { title: { text: data.figures[name] }, type: isLog && !hasZero ? "log" : "linear", automargin: true };
   };
-  const traces = Object.keys(markers).map((rank) => trace(rank, x, y));
+  const traces = Object.keys(markers).flatMap((rank) => schemes.map((scheme) => trace(rank, scheme, x, y)));
   const layout = {
     xaxis: axis(x),
     yaxis: axis(y),
