@@ -8,14 +8,16 @@ from pathlib import Path
 import pytest
 
 import kemflow
-from kemflow import Device, InvalidKeyError, UsageError, backends, bounds, kat, keys
+from kemflow import Device, InvalidKeyError, Kem, UsageError, backends, bench, bounds, kat, keys
 from kemflow.board.simulated import pynq_board, xrt_card
 from kemflow.cli import main
 from kemflow.flow import programs, tools
 from kemflow.knobs import FAMILIES, configure
 from kemflow.schemes import SCHEMES, schemes_of
+from kemflow.sweeping import checks, measure
+from kemflow.sweeping.points import Design, Method
 from kemflow.vectors import drbg, files, published
-from support import require
+from support import flipped, require
 
 DEFAULTS = {
     "ml-kem": "ML-KEM-768",
@@ -208,7 +210,41 @@ def test_a_length_is_only_ever_guessed_to_be_ml_kems(nothing_is_built, command):
     assert "give --scheme: one of Kyber512-r2, Kyber768-r2" in said
 
 
+# The sweep's check
+
+
+@pytest.mark.parametrize("family", FAMILIES[1:])
+def test_the_sweeps_check_knows_each_rejection_key(cores, monkeypatch, family):
+    assert list(checks.problems(cores[family])) == []
+    keygen = Kem.keygen
+    monkeypatch.setattr(Kem, "keygen", lambda kem, d, z: keygen(kem, d=d, z=flipped(z)))
+    wrong = {problem.partition(":")[0] for problem in checks.problems(cores[family])}
+    assert wrong == {name for name in schemes_of(family) if "CPA" not in name}
+
+
+def test_the_sweeps_check_misses_a_scheme(cores, monkeypatch):
+    monkeypatch.setattr(Device, "schemes", ["Kyber768-r2"])
+    assert next(checks.problems(cores["kyber-r2"])) == "Kyber512-r2: the core lacks it"
+
+
 # On RTL
+
+
+@pytest.mark.slow
+def test_a_sweep_measures_the_familys_own_scheme(flow, monkeypatch):
+    monkeypatch.setattr(measure, "_by_yosys", lambda _: dict.fromkeys(Method().figures[5:], 1))
+    figures = measure.figures(Method(), Design("balanced", {"family": ON_RTL}))
+    with kemflow.open("cosim", family=ON_RTL) as device:
+        counts = bench.measure_cycles(device, "Kyber768-r2", batch=1)
+    assert [figures[f"{c.operation}_cycles"] for c in counts] == [c.median for c in counts]
+
+
+def test_compare_measures_each_family_that_is_chosen(flow, command):
+    schemes = "Kyber512-r2 ML-KEM-512"
+    line = f"compare --family {ON_RTL} ml-kem --preset balanced --scheme {schemes} --only cycles"
+    data = json.loads(command(f"{line} --runs 1 --batch 1 --json"))
+    measured = [(row["design"], {t["scheme"] for t in row["timings"]}) for row in data["measured"]]
+    assert measured == [("balanced", {"ML-KEM-512"}), ("balanced family=kyber-r2", {"Kyber512-r2"})]
 
 
 def test_bench_has_no_yardstick_of_another_scheme(flow, command):

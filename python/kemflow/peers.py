@@ -1,7 +1,7 @@
 """Other designs' figures, as their sources print them. kemflow measures none of these."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from .schemes import OPERATIONS
 
@@ -46,6 +46,21 @@ _SANAL = 'Sanal et al., "Kyber on ARM64", 2021, Table 4'
 _OUTSIDE = "not published, but measured outside kemflow"
 _ROUND_1, _ROUND_2, _ROUND_3 = (f"Kyber, round {n}" for n in (1, 2, 3))
 _SOME_ROUND = "Kyber, round not stated"
+_90S = "Kyber-90s, round 3"
+_90S_BY_CITATION = f"{_90S} (inferred)"
+_NEWHOPE = "NewHope-CCA (inferred)"
+# Our name for the same scheme, at each set, where that is of a family other than the default.
+_OUR_NAMES = {
+    _ROUND_1: "Kyber{}-r1",
+    _ROUND_2: "Kyber{}-r2",
+    **dict.fromkeys((_90S, _90S_BY_CITATION), "Kyber{}-90s"),
+    _NEWHOPE: "NewHope{}-CCA",
+}
+INFERENCES = {
+    _90S_BY_CITATION: "the paper names no round, and cites the specification of 2020",
+    _NEWHOPE: "the table says NewHope, and its decaps costs about as much as its encaps, so it "
+    "re-encrypts; it may be the version of 2019, whose hashes take no domain byte",
+}
 _UNKNOWN = "not known"
 _CALL = "the whole call, with its hashing"
 
@@ -198,7 +213,38 @@ PEERS = (
         f"{_CALL}; approximate", _OUTSIDE, microseconds={768: (11, 12, 13)},
     ),
 )
+
+
+def _also(name: str, scheme: str, cycles: Mapping[int, Triple]) -> Peer:
+    """Another scheme on the same design, from the same table."""
+    return replace(next(peer for peer in PEERS if peer.name == name), scheme=scheme, cycles=cycles)
+
+
+# These are shown only beside their own family.
+FAMILY_PEERS = (
+    _also("Alkim et al., custom", _NEWHOPE, {512: (904, 1424, 1302), 1024: (1776, 2742, 2528)}),
+    _also("Alkim et al., RISC-V", _NEWHOPE, {512: (945, 1477, 1372), 1024: (1862, 2856, 2676)}),
+    _also("Alkim et al., Cortex-M4", _NEWHOPE, {512: (579, 859, 807), 1024: (1158, 1675, 1588)}),
+    _also("J. Huang et al., VexRiscv", _90S_BY_CITATION,
+          {512: (2654, 2836, 2788), 768: (5081, 5379, 5314), 1024: (8499, 8888, 8813)}),
+    _also("J. Huang et al., E310", _90S_BY_CITATION,
+          {512: (8326, 8619, 8884), 768: (11443, 11758, 12061)}),
+    _also("J. Huang et al., Cortex-M3", _90S_BY_CITATION,
+          {512: (443, 502, 523), 768: (741, 828, 854), 1024: (1170, 1274, 1306)}),
+    _also("Sanal et al., Cortex-A75", _90S,
+          {512: (205.6, 236.7, 230.7), 768: (379.2, 426.1, 417.1), 1024: (625.8, 680.5, 669.4)}),
+    replace(
+        _also("Sanal et al., Apple A12", _90S,
+              {512: (32.6, 42.1, 37.0), 768: (56.4, 64.5, 57.0), 1024: (87.1, 93.8, 83.5)}),
+        platform="ARM64, Apple A12 at 2.49 GHz, with its AES instructions",
+    ),
+)
 # fmt: on
+
+
+def our_name(scheme: str, size: int) -> str:
+    """For a peer's scheme. It is empty for the default family, or if the round is not known."""
+    return _OUR_NAMES.get(scheme, "").format(size)
 
 
 def _by_scheme(peer: Peer, prefix: str) -> dict[str, dict[str, float | None]]:

@@ -35,9 +35,22 @@ PLACES = {
 }
 
 
-@pytest.mark.parametrize("peer", peers.PEERS, ids=lambda peer: peer.name)
+SANAL_90S = (SANAL[0], "Kyber512-90s", r"\tD\t959")
+FAMILY_PLACES = {
+    "Alkim et al., custom": (ALKIM, r"\tcustom\t904", r"custom\t1842"),
+    "Alkim et al., RISC-V": (ALKIM, r"\trv32im\t945", r"\trv32im\t1862"),
+    "Alkim et al., Cortex-M4": (ALKIM, r"\t\[ABCG20\] \(M4\)\t579", r"\t\[ABCG20\] \(M4\)\t1158"),
+    "J. Huang et al., VexRiscv": (HUANG, r"\tThis work \(speed\)\t2 654k", ""),
+    "J. Huang et al., E310": (HUANG, r"SiFive Freedom E310\tThis work \(stack\)\t8 326k", ""),
+    "J. Huang et al., Cortex-M3": (HUANG, r"\tThis work \(speed\)\t443k", ""),
+    "Sanal et al., Cortex-A75": SANAL_90S,
+    "Sanal et al., Apple A12": SANAL_90S,
+}
+
+
+@pytest.mark.parametrize("peer", peers.PEERS + peers.FAMILY_PEERS, ids=lambda peer: peer.name)
 def test_each_figure_stands_in_its_source_and_in_that_order(shared, peer):
-    file, first, last = PLACES[peer.name]
+    file, first, last = (PLACES if peer in peers.PEERS else FAMILY_PLACES)[peer.name]
     pattern = rf"^{first}" + (rf"(?s:.*?)^{last}.*" if last else ".*")
     lines = re.search(pattern, (shared / file).read_text("utf-8"), re.MULTILINE)[0]
     if "greconici" in file or file == HUANG:  # which group digits with spaces

@@ -7,15 +7,15 @@ from typing import Any
 from .. import bench, output
 from ..comparison import compare, plan, report
 from ..errors import UsageError
-from ..knobs import DESIGNS, KNOBS, require_known
+from ..knobs import DESIGNS, FAMILIES, KNOBS, require_known
 from ..vendor.runs import say
 from . import common, flows
 from .common import Report
 
 _FORMATS = ("text", "markdown", "latex", "csv")
 _KEYWORDS = (
-    *("only", "runs", "batch", "saved", "commit", "flow", "implement", "part", "clock_mhz"),
-    *("backend", "overlay", "timeout", "card"),
+    *("families", "only", "runs", "batch", "saved", "commit", "flow", "implement"),
+    *("part", "clock_mhz", "backend", "overlay", "timeout", "card"),
 )
 
 
@@ -26,6 +26,7 @@ def add_arguments(parser: ArgumentParser) -> None:
         )
 
     several("--preset", "NAME", f"{', '.join(DESIGNS)} (default: all)")
+    several("--family", "NAME", f"{', '.join(FAMILIES)} or all (default: ml-kem)", "families")
     several("--scheme", "NAME", "(default: all)")
     several("--only", "WHAT", f"{', '.join(plan.MEASURES)} (default: all); cycles are the quickest")
     parser.add_argument(

@@ -5,6 +5,7 @@ from collections.abc import Iterable
 from typing import TYPE_CHECKING
 
 from ..bench import DEFAULT_BATCH, DEFAULT_RUNS
+from ..schemes import schemes_of
 
 if TYPE_CHECKING:
     from .report import Comparison
@@ -17,6 +18,7 @@ def compare(
     presets: str | Iterable[str] | None = None,
     schemes: str | Iterable[str] | None = None,
     *,
+    families: str | Iterable[str] | None = None,
     only: str | Iterable[str] | None = None,
     runs: int = DEFAULT_RUNS,
     batch: int = DEFAULT_BATCH,
@@ -37,7 +39,8 @@ def compare(
 
     By default that is every design and scheme, which with an empty cache takes Yosys many minutes.
     `only` chooses among "cycles", "cells", "blocks" and "kernels". Any knob is a keyword, and
-    changes each HLS preset.
+    changes each HLS preset. `families` chooses others than "ml-kem", or "all": each is measured
+    as the preset balanced, and shown beside the published figures for the same schemes.
 
     `flow="vitis"` compiles with Vitis HLS, and `implement` routes with Vivado, both for `part` and
     `clock_mhz`. `backend`, `overlay`, `timeout` and `card` choose a board, as in `kemflow.open`.
@@ -49,6 +52,7 @@ def compare(
     from . import measuring, plan, report  # noqa: PLC0415
     from . import saved as files  # noqa: PLC0415
 
+    chosen = plan.families(families, knobs)
     request = plan.Request(
         plan.names("presets", presets),
         plan.names("only", only),
@@ -66,6 +70,9 @@ def compare(
     shown, paths = plan.schemes(schemes), plan.paths(saved)
     if not measure:
         request.require_empty(paths)
+        if chosen:
+            plan.require_match(chosen, shown)
+            shown = shown or [name for family in chosen for name in schemes_of(family)]
         return report.Comparison(files.read_all(paths), shown)
-    work, earlier = plan.make(request, shown), files.read_all(paths)
+    work, earlier = plan.make(request, shown, chosen), files.read_all(paths)
     return report.Comparison(files.merged(measuring.measure(work), earlier), shown)

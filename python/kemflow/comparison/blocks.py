@@ -13,10 +13,11 @@ OTHER = "other"
 # By the names of the tasks in hls/kem. The transforms are all the arithmetic on polynomials.
 _TASKS = {
     "Keccak": r"hasher|xof",
-    "transforms": r"i?ntt_\w+|transformer|director|mac|feed|operand|adder|product_\w+|\w+_widener",
-    "sampling": r"\w+_sampler|walker|seed_copier|interleaver",
-    "codec": r"encoder|decoder",
-    "control": r"ingester|player|replier|driver|steerer|diverter",
+    "transforms": r"i?ntt_\w+|transformer|director|mac|feed|operand|adder|product_\w+|\w+_widener"
+    r"|row_sorter|way_\w+",
+    "sampling": r"\w+_sampler|(noise_)?walker|seed_copier|interleaver",
+    "codec": r"encoder|decoder|message_folder",
+    "control": r"ingester|player|replier|driver|steerer|diverter|prefixer",
 }
 
 

@@ -18,7 +18,7 @@ from .saved import printable
 def with_cycles(row: Row, device: Device, plan: Plan) -> Row:
     """Every design meets the same seeded keys and messages."""
     runs, batch = plan.request.runs, plan.request.batch
-    schemes = plan.schemes or device.schemes
+    schemes = plan.schemes_on(device.family) or device.schemes
     timings = [timing for name in schemes for timing in _timings(device, name, runs, batch)]
     return replace(row, backend=device.backend, runs=runs, batch=batch, timings=timings)
 
@@ -62,7 +62,7 @@ def _design_of(device: Device) -> str:
     if not knobs:
         return HAND_RTL
     nearest = min(PRESETS, key=lambda name: sum(PRESETS[name][k] != v for k, v in knobs.items()))
-    return str(Config(nearest, {**configure(nearest).knobs, **knobs}))
+    return str(Config(nearest, {**configure(nearest).knobs, **knobs, "family": device.family}))
 
 
 def _as_built(row: Row, built: manifest.Manifest) -> Row:

@@ -9,7 +9,8 @@ from matplotlib.patches import Patch
 from matplotlib.ticker import FuncFormatter, LogLocator, NullFormatter
 
 from .. import peers
-from ..schemes import OPERATIONS
+from ..schemes import DEFAULT_FAMILY, OPERATIONS
+from . import families
 from .groups import Group
 from .published import TITLE, Published
 from .rows import BY_HAND, OPEN_FLOW, Row, ratio
@@ -35,7 +36,12 @@ def available(
     for name, (draw, has_figures) in kinds.items():
         for k, group in enumerate(filter(has_figures, groups)):
             plots[f"{name}-{k + 1}" if k else name] = partial(draw, group)
-    return plots | {"published": partial(_published, groups, published)}
+    if published:
+        usual = [group for group in groups if group.family == DEFAULT_FAMILY]
+        plots["published"] = partial(_published, usual, published)
+    for family, (own, theirs) in families.pairs(groups).items():
+        plots[f"published-{family}"] = partial(_published, own, theirs)
+    return plots
 
 
 def _headline(group: Group) -> Figure:

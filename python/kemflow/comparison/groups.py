@@ -1,10 +1,10 @@
-"""Sorts rows into those that may stand side by side: one tool, one version of it, one part."""
+"""Sorts rows into those that may stand side by side: one family, tool, version and part."""
 
 from collections import Counter, defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from ..schemes import DEFAULT_SCHEME
+from ..schemes import DEFAULT_FAMILY, default_scheme
 from .rows import AREA_TOOLS, BOARD, CORE, OPEN_FLOW, ORIGINS, VITIS, Row
 
 
@@ -15,12 +15,13 @@ class Group:
     cores: dict[str, Row]  # by label
     kernels: dict[str, Row]
     schemes: list[str]  # those to show
+    family: str
 
     @property
     def scheme(self) -> str:
         """The one for area-time and the plots."""
-        preferred = [DEFAULT_SCHEME, "Kyber768"]
-        return next((s for s in (*preferred, *self.schemes) if s in self.schemes), DEFAULT_SCHEME)
+        usual = default_scheme(self.family)
+        return next((s for s in (usual, "Kyber768", *self.schemes) if s in self.schemes), usual)
 
     def hand_rtl(self, row: Row) -> Row | None:
         """What a row is held against: the hand RTL on the same inputs, of its commit if it can."""
@@ -36,16 +37,17 @@ class Group:
 
 def grouped(rows: Sequence[Row], schemes: Sequence[str] = ()) -> list[Group]:
     """With `schemes`, only those are shown."""
-    by_title: dict[tuple[str, str], list[Row]] = defaultdict(list)
+    by_title: dict[tuple[str, str, str], list[Row]] = defaultdict(list)
     for row in sorted(rows, key=lambda row: ORIGINS.index(row.origin)):
-        by_title[_title(row), row.origin].append(row)
+        title = _title(row) + f", family={row.family}" * (row.family != DEFAULT_FAMILY)
+        by_title[title, row.origin, row.family].append(row)
     groups = []
-    for (title, origin), members in by_title.items():
+    for (title, origin, family), members in by_title.items():
         measured = dict.fromkeys(scheme for row in members for scheme in row.schemes)
         cores = _labelled([row for row in members if row.top == CORE])
         kernels = _labelled([row for row in members if row.top != CORE])
         shown = [scheme for scheme in measured if not schemes or scheme in schemes]
-        groups.append(Group(title, origin, cores, kernels, shown))
+        groups.append(Group(title, origin, cores, kernels, shown, family))
     return groups
 
 
@@ -73,6 +75,7 @@ def _labelled(rows: Sequence[Row]) -> dict[str, Row]:
     seen: Counter[str] = Counter()
     for row in rows:
         name = f"{row.design} (Vitis)" if row.compiler == VITIS != row.origin else row.design
+        name = name.replace(f" family={row.family}", "")  # which the title has
         if row.top != CORE:
             name = f"{row.top}, {'by hand' if row.is_hand_rtl else 'HLS'}"
         label = name

@@ -5,6 +5,7 @@ from collections.abc import Iterable
 from pathlib import Path
 
 from ..flow import sources
+from ..schemes import DEFAULT_FAMILY
 
 _STRING_OR_COMMENT = re.compile(r'("(?:[^"\\\n]|\\.)*")|//[^\n]*|/\*.*?\*/', re.DOTALL)
 _INCLUDE = re.compile(r'^#include "([^"]+)"', re.MULTILINE)
@@ -18,18 +19,28 @@ def count(files: Iterable[Path]) -> int:
     return sum(bool(line.strip()) for text in texts for line in text.splitlines())
 
 
-def hls_files(kernel: str) -> set[Path]:
+def hls_files(kernel: str, family: str = DEFAULT_FAMILY) -> set[Path]:
     """The top, and every header of ours that it needs, whole."""
     top = sources.top(kernel).source.resolve()
     # What the tops share includes every kernel, so a kernel starts from its own header.
-    shared = top.with_name("tops.hpp")
+    shared = {top.with_name("tops.hpp")}
     own = "config.hpp" if kernel == "core" else f"kernels/{kernel}.hpp"
     found: set[Path] = set()
     pending = [top, (sources.HLS / own).resolve()]
+    if kernel == "core":  # and so does the list of the families, with every family
+        shared.add((sources.HLS / "families/families.hpp").resolve())
+        pending.append((sources.HLS / _header_of(family)).resolve())
     while pending:
         path = pending.pop()
-        if path not in found and path != shared:
+        if path not in found and path not in shared:
             found.add(path)
             names = _INCLUDE.findall(path.read_text("utf-8"))
             pending += [(path.parent / name).resolve() for name in names]
     return found
+
+
+def _header_of(family: str) -> str:
+    """A family that combines two, as kyber-90s-r2 does, is in the header of the first."""
+    if family == DEFAULT_FAMILY:
+        return "kem/ml_kem.hpp"
+    return f"families/{'_'.join(family.split('-')[:2])}.hpp"

@@ -10,6 +10,7 @@ from .. import __version__
 from ..flow import hand, sources, synthesis, tools, vitis, vivado
 from ..flow.choice import Flow
 from ..knobs import Config
+from ..schemes import family_of
 from ..vendor import launchers
 from ..vendor.runs import say
 from . import blocks, devices, kernels, lines, saved
@@ -53,7 +54,9 @@ def _cores(plan: Plan) -> _Work:
     for config in plan.configs if chosen else ():
         compiler = BY_HAND if config.is_hand_rtl else plan.flow.origin
         versions = _versions(compiler, origin, CYCLES in chosen, chosen != [CYCLES])
-        files = hand.core().files if config.is_hand_rtl else lines.hls_files(CORE)
+        files = (
+            hand.core().files if config.is_hand_rtl else lines.hls_files(CORE, family_of(config))
+        )
         row = Row(str(config), CORE, compiler, origin, plan.commit, versions, part)
         steps: list[_Step] = [
             (f"{name} of {config}", partial(ways[name], plan, config)) for name in chosen

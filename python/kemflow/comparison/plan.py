@@ -13,8 +13,17 @@ from ..board.options import Options
 from ..errors import UsageError
 from ..flow.choice import ORIGINS, Flow
 from ..flow.vitis import DEFAULT_CLOCK_MHZ, DEFAULT_PART, Target
-from ..knobs import DEFAULT_PRESET, DESIGNS, HAND_RTL, PRESETS, Config, configure, require_known
-from ..schemes import find_scheme
+from ..knobs import (
+    DEFAULT_PRESET,
+    DESIGNS,
+    FAMILIES,
+    HAND_RTL,
+    PRESETS,
+    Config,
+    configure,
+    require_known,
+)
+from ..schemes import DEFAULT_FAMILY, SCHEMES, find_scheme, schemes_of
 from . import provenance, saved
 
 CYCLES, CELLS, BLOCKS, KERNELS = MEASURES = ("cycles", "cells", "blocks", "kernels")
@@ -56,8 +65,12 @@ class Plan:
     commit: str
     request: Request
 
+    def schemes_on(self, family: str) -> list[str]:
+        """An overlay of another family gets them all, so that it refuses them."""
+        return [name for name in self.schemes if SCHEMES[name].family == family] or self.schemes
 
-def make(request: Request, chosen_schemes: Sequence[str]) -> Plan:
+
+def make(request: Request, chosen_schemes: Sequence[str], families: Sequence[str] = ()) -> Plan:
     _require_values(request)
     on_board = _is_for_a_board(request)
     uses_vendor = request.flow == "vitis" or request.implement
@@ -66,19 +79,27 @@ def make(request: Request, chosen_schemes: Sequence[str]) -> Plan:
     if not (on_board or uses_vendor) and (request.part or request.clock_mhz):
         raise UsageError("a part and a clock are for AMD's tools; the open flow has period_ns")
 
-    offered = MEASURES[:1] if on_board else MEASURES[:2] if uses_vendor else MEASURES
+    offered: Sequence[str] = MEASURES[:1] if on_board else MEASURES[:2] if uses_vendor else MEASURES
     if lacking := [name for name in request.only if name not in offered]:
         where = "a board" if on_board else "AMD's tools"
         raise UsageError(
             f"with {where} only {' and '.join(offered)} are measured, not {lacking[0]}"
         )
+    if families and DEFAULT_FAMILY not in families:
+        if KERNELS in request.only:
+            raise UsageError(f"the kernels with a hand-written twin are of family={DEFAULT_FAMILY}")
+        offered = tuple(name for name in offered if name != KERNELS)
     measures = list(request.only or offered)
     if request.implement and CELLS not in measures:
         raise UsageError("implement measures cells and a clock, so `only` must include cells")
 
     target = Target(request.part or DEFAULT_PART, request.clock_mhz or DEFAULT_CLOCK_MHZ)
     commit = provenance.commit() if request.commit is None else request.commit
-    configs, flow = _configs(request, on_board), Flow(request.flow, target)
+    configs, flow = _configs(request, on_board, families), Flow(request.flow, target)
+    if configs:
+        require_match(families or [DEFAULT_FAMILY], chosen_schemes)
+    elif families:  # an overlay's own design, which must then have these
+        chosen_schemes = chosen_schemes or schemes_of(families[0])
     return Plan(configs, list(chosen_schemes), measures, flow, on_board, commit, request)
 
 
@@ -90,6 +111,23 @@ def names(what: str, given: object) -> tuple[str, ...]:
 
 def schemes(given: object) -> list[str]:
     return list(dict.fromkeys(find_scheme(name).name for name in names("schemes", given)))
+
+
+def families(given: object, knobs: dict[str, object]) -> list[str]:
+    """Takes the knob `family` out of `knobs`, as one more."""
+    chosen = names("families", given) + names("family", knobs.pop("family", None))
+    for name in chosen:
+        require_known("family", name, (*FAMILIES, "all"))
+    return [name for name in FAMILIES if name in chosen or "all" in chosen]
+
+
+def require_match(families: Sequence[str], chosen_schemes: Sequence[str]) -> None:
+    for name in chosen_schemes:
+        if SCHEMES[name].family not in families:
+            raise UsageError(f"no family chosen has {name}; choose family={SCHEMES[name].family}")
+    for family in families if chosen_schemes else ():
+        if set(chosen_schemes).isdisjoint(schemes_of(family)):
+            raise UsageError(f"no scheme chosen is of family={family}")
 
 
 def paths(given: object) -> list[Path]:
@@ -136,13 +174,22 @@ def _is_for_a_board(request: Request) -> bool:
     return request.backend != "cosim"
 
 
-def _configs(request: Request, on_board: bool) -> list[Config]:
-    is_estimate = request.flow == "vitis" and not request.implement
+def _configs(request: Request, on_board: bool, families: Sequence[str]) -> list[Config]:
     is_built = on_board and (request.backend not in _SIMULATED_BOARDS or request.board.overlay)
+    if is_built and (request.presets[1:] or families[1:]):
+        raise UsageError("an overlay holds one design; save each one's results, and merge them")
+    configs, presets = [], request.presets
+    if not families or DEFAULT_FAMILY in families:
+        configs = _of_default_family(request, bool(is_built))
+        presets = ()  # they are that family's
+    others = [{**request.knobs, "family": name} for name in families if name != DEFAULT_FAMILY]
+    return configs + [configure(p, knobs) for knobs in others for p in presets or [DEFAULT_PRESET]]
+
+
+def _of_default_family(request: Request, is_built: bool) -> list[Config]:
+    is_estimate = request.flow == "vitis" and not request.implement
     presets = request.presets
     if is_built:
-        if presets[1:]:
-            raise UsageError("an overlay holds one design; save each one's results, and merge them")
         presets = presets or [DEFAULT_PRESET] * bool(request.knobs)
     else:
         presets = presets or list(PRESETS if is_estimate else DESIGNS)

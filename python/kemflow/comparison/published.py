@@ -35,7 +35,7 @@ class Published:
 
 def rows(schemes: Sequence[str] = ()) -> list[Published]:
     """With `schemes`, only the rows of their parameter sets."""
-    return [_row(peer, size) for peer in peers.PEERS for size in _sets(peer, schemes)]
+    return [row(peer, size) for peer in peers.PEERS for size in _sets(peer, schemes)]
 
 
 def section(schemes: Sequence[str] = ()) -> Section:
@@ -47,7 +47,7 @@ def _sets(peer: Peer, schemes: Sequence[str]) -> list[int]:
     return [n for n in peer.sets if not schemes or any(str(n) in name for name in schemes)]
 
 
-def _row(peer: Peer, size: int) -> Published:
+def row(peer: Peer, size: int) -> Published:
     scale = 1000 if peer.in_thousands else 1
     cycles = [None if c is None else round(c * scale) for c in peer.cycles.get(size, _NOTHING)]
     return Published(
@@ -59,22 +59,27 @@ def _row(peer: Peer, size: int) -> Published:
     )
 
 
+def figures(peer: Peer, size: int) -> list[str | None]:
+    return [
+        _triple(peer.cycles.get(size), "k" * peer.in_thousands),
+        _triple(peer.microseconds.get(size)),
+        *map(_printed, [peer.mhz.get(size), *peer.cells.get(size, [None] * 4)]),
+    ]
+
+
+def note(p: Peer) -> str:
+    scheme = ": ".join(filter(None, [p.scheme, peers.INFERENCES.get(p.scheme)]))
+    return f"{p.name}: {scheme}. Platform: {p.platform}. Window: {p.window}. Source: {p.source}."
+
+
 def _table(kind: str, schemes: Sequence[str]) -> Table:
     chosen = [peer for peer in peers.PEERS if peer.kind == kind and _sets(peer, schemes)]
     lines = [
-        [
-            *(peer.name, str(size)),
-            _triple(peer.cycles.get(size), "k" * peer.in_thousands),
-            _triple(peer.microseconds.get(size)),
-            *map(_printed, [peer.mhz.get(size), *peer.cells.get(size, [None] * 4)]),
-        ]
+        [peer.name, str(size), *figures(peer, size)]
         for peer in chosen
         for size in _sets(peer, schemes)
     ]
-    notes = [
-        f"{p.name}: {p.scheme}. Platform: {p.platform}. Window: {p.window}. Source: {p.source}."
-        for p in chosen
-    ]
+    notes = list(map(note, chosen))
     headings = ["design", "set", "cycles", "us", "MHz", *CELL_HEADINGS]
     return Table(kind[0].upper() + kind[1:], headings, lines, 1, items=notes)
 

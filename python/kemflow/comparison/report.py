@@ -12,9 +12,11 @@ from typing import TYPE_CHECKING, Any
 
 from .. import output
 from ..errors import ToolError
-from ..knobs import require_known
+from ..knobs import FAMILIES, require_known
+from ..schemes import DEFAULT_FAMILY, SCHEMES
 from ..vendor.runs import say
-from . import formats, groups, published, saved, spreadsheet, tables
+from . import families, formats, groups, published, saved, spreadsheet, tables
+from .published import Published
 from .rows import Row
 
 if TYPE_CHECKING:
@@ -33,7 +35,8 @@ class Comparison:
 
     @property
     def published(self) -> list[published.Published]:
-        return published.rows(self.schemes)
+        rows = self._usual_published
+        return rows + [row for row in families.rows(self._other_schemes) if row not in rows]
 
     def data(self) -> dict[str, Any]:
         """The results format. It keeps every measured scheme, shown or not."""
@@ -52,7 +55,7 @@ class Comparison:
         return formats.latex(self._sections())
 
     def csv(self) -> str:
-        return spreadsheet.encode(self.measured, self.published, self.schemes)
+        return spreadsheet.encode(self._shown, self.published, self.schemes)
 
     @property
     def plots(self) -> list[str]:
@@ -83,16 +86,49 @@ class Comparison:
         output.write_folder(Path(folder), files)
         return list(files)
 
+    @property
+    def _families(self) -> list[str]:
+        """Those to show."""
+        named = {SCHEMES[name].family for name in self.schemes}
+        found = named or {row.family for row in self.measured} or {DEFAULT_FAMILY}
+        return [name for name in FAMILIES if name in found]
+
+    @property
+    def _shown(self) -> list[Row]:
+        return [row for row in self.measured if row.family in self._families]
+
+    @property
+    def _usual_schemes(self) -> list[str]:
+        return [name for name in self.schemes if SCHEMES[name].family == DEFAULT_FAMILY]
+
+    @property
+    def _usual_published(self) -> list[Published]:
+        return published.rows(self._usual_schemes) if DEFAULT_FAMILY in self._families else []
+
+    @property
+    def _other_schemes(self) -> list[str]:
+        others = set(self._families) - {DEFAULT_FAMILY}
+        return [name for name in self.schemes or SCHEMES if SCHEMES[name].family in others]
+
     def _sections(self) -> list[formats.Section]:
-        ours = map(tables.section, groups.grouped(self.measured, self.schemes))
-        return [*ours, published.section(self.schemes)]
+        every = groups.grouped(self._shown, self.schemes)
+        sections: list[formats.Section] = []
+        for family in self._families:
+            own = [group for group in every if group.family == family]
+            sections += map(tables.section, own)
+            if family == DEFAULT_FAMILY:
+                sections.append(published.section(self._usual_schemes))
+            else:
+                sections.append(families.section(family, self._other_schemes, own))
+        return sections
 
     def _plots(self) -> dict[str, Callable[[], "Figure"]]:
         if not find_spec("matplotlib"):
             raise ToolError("matplotlib is missing; install kemflow with its [flow] extra")
         from . import figures  # noqa: PLC0415 - matplotlib is slow to load
 
-        return figures.available(groups.grouped(self.measured, self.schemes), self.published)
+        every = groups.grouped(self._shown, self.schemes)
+        return figures.available(every, self._usual_published)
 
     def _repr_markdown_(self) -> str:
         return self.markdown()

@@ -3,8 +3,8 @@
 from dataclasses import dataclass, field, replace
 
 from ..flow import synthesis
-from ..knobs import HAND_RTL
-from ..schemes import OPERATIONS
+from ..knobs import FAMILIES, HAND_RTL
+from ..schemes import DEFAULT_FAMILY, OPERATIONS
 
 OPEN_FLOW, VITIS, VIVADO, BOARD = ORIGINS = ("open flow", "Vitis HLS", "Vivado", "board")
 BY_HAND = "hand-written"
@@ -62,6 +62,10 @@ class Row:
     @property
     def is_hand_rtl(self) -> bool:
         return self.design == HAND_RTL
+
+    @property
+    def family(self) -> str:
+        return next((f for f in FAMILIES if f"family={f}" in self.design.split()), DEFAULT_FAMILY)
 
     @property
     def schemes(self) -> list[str]:

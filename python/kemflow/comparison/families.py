@@ -1,0 +1,68 @@
+"""The families other than the default: each scheme beside the published figures for just that."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+
+from .. import peers
+from ..peers import Peer
+from ..schemes import DEFAULT_FAMILY, SCHEMES
+from . import published
+from .formats import Section, Table
+from .groups import Group
+from .published import Published
+from .tables import CELL_HEADINGS, number
+
+_HEADINGS = ["scheme", "design", "figures", "cycles", "us", "MHz", *CELL_HEADINGS]
+_CAUTION = (
+    "This family is superseded, and is here for comparison. Clocks, tools and windows differ from "
+    "row to row, so take no ratio without reading the notes. Triples are keygen / encaps / decaps, "
+    "and k is a thousand cycles, as the source rounds them."
+)
+
+
+def rows(schemes: Sequence[str]) -> list[Published]:
+    return [published.row(peer, size) for scheme in schemes for peer, size in _peers(scheme)]
+
+
+def section(family: str, schemes: Sequence[str], groups: Sequence[Group]) -> Section:
+    """`groups` are the family's; `schemes` may also have those of other families."""
+    lines: list[list[str | None]] = []
+    notes, alone = {}, []
+    for scheme in (name for name in schemes if SCHEMES[name].family == family):
+        lines += _measured(scheme, groups)
+        for peer, size in _peers(scheme):
+            lines.append(
+                [scheme, peer.name, f"published {peer.kind}", *published.figures(peer, size)]
+            )
+            notes[peer.name] = published.note(peer)
+        alone += [] if _peers(scheme) else [scheme]
+    items = list(notes.values())
+    items += [f"kemflow has no published figure for {', '.join(alone)}."] * bool(alone)
+    table = Table("Scheme by scheme", _HEADINGS, lines, 3, _CAUTION, items)
+    return Section(f"Measured beside published: family={family}", [table])
+
+
+def pairs(groups: Sequence[Group]) -> dict[str, tuple[list[Group], list[Published]]]:
+    """By family, for a plot: its groups and the published rows, of the first scheme with both."""
+    found: dict[str, tuple[list[Group], list[Published]]] = {}
+    for family in dict.fromkeys(g.family for g in groups if g.family != DEFAULT_FAMILY):
+        own = [group for group in groups if group.family == family]
+        if scheme := next((s for group in own for s in group.schemes if _peers(s)), None):
+            found[family] = [replace(group, schemes=[scheme]) for group in own], rows([scheme])
+    return found
+
+
+def _peers(scheme: str) -> list[tuple[Peer, int]]:
+    every = (*peers.PEERS, *peers.FAMILY_PEERS)
+    return [(p, size) for p in every for size in p.sets if peers.our_name(p.scheme, size) == scheme]
+
+
+def _measured(scheme: str, groups: Sequence[Group]) -> Iterator[list[str | None]]:
+    for group in groups:
+        for label, row in group.cores.items():
+            if row.total(scheme):
+                cycles = " / ".join(number(count) or "-" for count in row.triple(scheme))
+                used = [getattr(row.cells, name, None) for name in peers.CELL_NAMES]
+                cells = [None if count is None else f"{count:,}" for count in used]
+                names = [scheme, f"kemflow, {label}", f"measured, {row.origin}"]
+                yield [*names, cycles, None, number(row.mhz, 1), *cells]
