@@ -71,7 +71,21 @@ def test_a_wrong_kernel_is_not_synthesised(tmp_path, monkeypatch):
         measure.figures(Method("sample_cbd"), Design("balanced"))
 
 
-@pytest.mark.parametrize("kernel", [k for k in sources.KERNELS if k not in ("core", "sponge")])
+@pytest.mark.parametrize(
+    "kernel",
+    [
+        "modular",
+        "ntt",
+        "intt",
+        "shared_ntt",
+        "inplace_ntt",
+        "mac",
+        "sample_ntt",
+        "sample_cbd",
+        "encode",
+        "decode",
+    ],
+)
 def test_a_kernels_last_item_ends_its_bench(kernel):
     """Each item is one check, so the items are cut where the bench cuts them."""
     top, config = sources.top(kernel), knobs.configure()
@@ -116,6 +130,13 @@ def test_the_hand_rtl_is_measured_beside_the_core(out):
     assert results.hand_rtl.status == "ok", results
     assert results.hand_rtl.figures["dsp"] == 2
     assert [point.design for point in results.front] == ["balanced"]
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("family", knobs.FAMILIES[1:])
+def test_every_family_passes_the_checks(family):
+    with kemflow.open("csim", family=family) as device:
+        assert list(checks.problems(device)) == []
 
 
 @pytest.mark.parametrize(

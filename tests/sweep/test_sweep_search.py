@@ -134,8 +134,20 @@ def test_an_impossible_combination_is_a_row_with_its_reason(pool, out):
 def test_a_point_has_the_knobs_that_were_built(pool, out):
     """`butterflies` implies `ntt`, even at its default."""
     for point, count in zip(kemflow.sweep(butterflies=[2, 4], out=out).points, (2, 4), strict=True):
-        assert point.knobs == configure(overrides={"butterflies": count}).knobs
+        assert point.knobs.items() <= configure(overrides={"butterflies": count}).knobs.items()
         assert "--set ntt=inplace" in point.command
+
+
+def test_each_family_is_timed_on_a_scheme_of_its_own(pool, out):
+    both = kemflow.sweep(family=["ml-kem", "kyber-90s"], out=out)
+    assert both.frame.scheme.tolist() == ["ML-KEM-768", "Kyber768-90s"]
+    assert "The core on ML-KEM-768, Kyber768-90s" in repr(both)
+    for named in ({"family": "newhope"}, {"scheme": "NewHope512-CCA"}):
+        results = kemflow.sweep(**named, out=out)
+        assert (results.best.scheme, results.hand_rtl) == ("NewHope512-CCA", None)
+        assert results.best.command.endswith("--set family=newhope")
+    with pytest.raises(UsageError, match="Kyber512 needs family=ml-kem"):
+        kemflow.sweep(family="newhope", scheme="Kyber512", out=out)
 
 
 def test_grids_add_up_and_a_circuit_is_measured_once(pool, out):
@@ -173,7 +185,7 @@ def test_an_interrupt_leaves_the_results_so_far(pool, out):
     with pytest.raises(KeyboardInterrupt):
         kemflow.sweep(GRID, out=out)
     partial = sweeping.load(out)
-    assert (partial.complete, len(partial.points)) == (False, 5)
+    assert (partial.complete, len(partial.points)) == (False, 4)
     assert "has not finished" in (out / "report.html").read_text()
 
 

@@ -33,6 +33,7 @@ class Job:
     def point(self, seconds: float = 0, **answer: Any) -> Point:  # noqa: ANN401
         return Point(
             *labels(self.design, self.method),
+            scheme=self.method.scheme_in(self.design.family) if self.method.is_core else "",
             origin=measure.origin(self.method, self.design),
             tools=self.tools,
             seconds=round(seconds, 3),

@@ -59,7 +59,7 @@ def figures(method: Method, design: Design) -> Figures:
     """Raises CheckError for a design that is wrong."""
     config, flow = design.config(), method.flow_for(design)
     if method.is_core:
-        found = _core(method, config, flow)
+        found = _core(method, config, flow, method.scheme_in(design.family))
     elif flow.is_vitis:
         found = _vitis_kernel(sources.top(method.kernel), config, flow)
     else:
@@ -99,14 +99,14 @@ def _vitis_kernel(top: sources.Top, config: Config, flow: Flow) -> Figures:
     return {"bench_cycles": outcome.cycles, **_estimated(outcome)}
 
 
-def _core(method: Method, config: Config, flow: Flow) -> Figures:
+def _core(method: Method, config: Config, flow: Flow, scheme: str) -> Figures:
     with tempfile.TemporaryDirectory() as folder:
         outcome = None
         if flow.is_vitis and not config.is_hand_rtl:
             outcome, rtl = _vitis_core(config, flow, Path(folder))
         else:
             rtl = Flow().core_rtl(config)
-        found = _core_cycles(rtl, method.scheme)
+        found = _core_cycles(rtl, scheme)
         if method.implement:
             found |= _by_vivado(rtl, flow)
             return found | {"time_us": round(found["cycles"] / found["fmax_mhz"], 2)}
@@ -130,6 +130,8 @@ def _core_cycles(rtl: Rtl, scheme: str) -> Figures:
         with Device("cosim", rtl.module, link) as device:
             for percent in (_STALL_PERCENT, 0):
                 link.disturbance = Disturbance(percent, percent)
+                if scheme not in device.schemes:
+                    raise CheckError(f"the core does not offer {scheme}")
                 if problem := next(checks.problems(device), None):
                     raise CheckError(problem)
                 print(f"PASS: every scheme, with {percent} % of stalls", file=sys.stderr)

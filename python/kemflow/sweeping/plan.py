@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from numbers import Integral, Real
 from typing import Any
 
@@ -12,7 +12,7 @@ from ..flow import sources
 from ..flow.choice import ORIGINS
 from ..flow.vitis import DEFAULT_PART
 from ..knobs import require_known
-from ..schemes import DEFAULT_SCHEME, find_scheme
+from ..schemes import DEFAULT_FAMILY, DEFAULT_SCHEME, find_scheme
 from . import space
 from .goal import Goal
 from .points import CLOCK, Method
@@ -59,7 +59,14 @@ def of(base: Settings, overrides: Settings) -> Plan:
 
     method = _method(given)
     axes = [{k: v for k, v in each.items() if k in AXES} for each in (base, overrides)]
-    designs = space.parse(given.get("knobs", {}), axes[0], axes[1], method)
+    family = {"family": find_scheme(method.scheme).family}
+    designs = space.parse(given.get("knobs", {}), family | axes[0], axes[1], method)
+    families = {name for grid in designs.grids for name in grid["family"]}
+    if method.is_core and family["family"] not in families:
+        if "scheme" in given:
+            raise UsageError(f"{method.scheme} needs family={family['family']}")
+        method = replace(method, scheme=method.scheme_in(min(map(str, families))))
+    has_hand_rtl = method.measures_hand_rtl and find_scheme(method.scheme).family == DEFAULT_FAMILY
     usual_s = VENDOR_TIMEOUT_S if method.uses_amd_tools else OPEN_TIMEOUT_S
     plan = Plan(
         method,
@@ -68,7 +75,7 @@ def of(base: Settings, overrides: Settings) -> Plan:
         _budget(given, designs),
         whole_number("seed", given.get("seed", 0), 0, 2**32 - 1),
         _number("timeout", given.get("timeout", usual_s), 0.001, 10**7),
-        _flag(given, "hand_rtl", True) and method.measures_hand_rtl,
+        _flag(given, "hand_rtl", True) and has_hand_rtl,
     )
     if designs.size <= MOST_POINTS:
         _require_a_possible_design(designs)

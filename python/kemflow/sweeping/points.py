@@ -12,7 +12,7 @@ from ..flow import hand
 from ..flow.choice import Flow
 from ..flow.vitis import DEFAULT_CLOCK_MHZ, DEFAULT_PART, Target
 from ..knobs import Config, Value
-from ..schemes import DEFAULT_SCHEME, OPERATIONS
+from ..schemes import DEFAULT_FAMILY, DEFAULT_SCHEME, OPERATIONS, find_scheme, schemes_of
 
 # Only the first has figures. `wrong` failed a check, `failed` is a tool's failure, and `refused` is
 # an impossible combination of knobs.
@@ -82,6 +82,14 @@ class Method:
             by_tool = ["logic_delay_ns", "all_paths_delay_ns"]
         return [*cycles, "lut", "ff", "dsp", "bram36", "area", "area_time", *by_tool]
 
+    def scheme_in(self, family: object) -> str:
+        """The scheme, or that of another family whose key is nearest in size."""
+        own = find_scheme(self.scheme)
+        if family == own.family:
+            return own.name
+        names = reversed(schemes_of(str(family)))  # of two alike, the later is the CCA one
+        return min(names, key=lambda name: abs(find_scheme(name).ek_bytes - own.ek_bytes))
+
     def flow_for(self, design: "Design") -> Flow:
         return Flow(self.flow, Target(self.part, float(design.values.get(CLOCK, 0))))
 
@@ -101,6 +109,10 @@ class Design:
         with contextlib.suppress(UsageError):
             return {**self._base, **self.chosen, **self.config().knobs}
         return self._base | self.chosen
+
+    @property
+    def family(self) -> Value:
+        return self.values.get("family", DEFAULT_FAMILY)
 
     @property
     def changes(self) -> dict[str, Value]:
@@ -138,6 +150,7 @@ class Point:
     status: Status
     problem: str = ""
     figures: dict[str, float] = field(default_factory=dict)
+    scheme: str = ""  # whose cycles a core's are
     origin: str = ""
     tools: dict[str, str] = field(default_factory=dict)
     seconds: float = 0

@@ -114,6 +114,7 @@ def _require_shallow(bare: str) -> None:
 def _point(fields: dict[str, Any]) -> Point:
     point = Point(**{k: v for k, v in fields.items() if k not in ("fits", "on_front")})
     texts = [point.design, point.preset, point.command, point.problem, point.origin, point.log]
+    texts.append(point.scheme)
     numbers = [*point.figures.values(), point.seconds, point.cpu_seconds or 0]
     _expect(all(isinstance(text, str) for text in [*texts, *point.tools.values()]))
     _expect(all(math.isfinite(number) and number >= 0 for number in numbers))

@@ -54,8 +54,8 @@ def page(results: Results) -> str:
     figures = [FIGURES[name] for name in results.method.figures]
     headings = ["design", "rank", *figures, *varied, "command, or problem", "log"]
     notes = summary.notes(results)
-    if not results.method.measures_hand_rtl:
-        notes.append("No hand RTL is marked: there is none of this kernel under these tools.")
+    if results.hand_rtl is None:
+        notes.append("No hand RTL was measured beside these points.")
     return Template((_PAGE / "report.html").read_text("utf-8")).substitute(
         title=escape(summary.title(results)),
         counts=escape(summary.counts(results)),

@@ -99,7 +99,7 @@ class Results:
     def columns(self) -> list[str]:
         ranks = ["status", *self.method.figures, "fits", "on_front"]
         notes = ["origin", "tools", "seconds", "cpu_seconds", "problem", "log", "command"]
-        return ["preset", *self.knobs, *ranks, *notes]
+        return ["preset", *self.knobs, *["scheme"] * self.method.is_core, *ranks, *notes]
 
     def rows(self) -> list[dict[str, Any]]:
         columns, rows = self.columns, []

@@ -112,7 +112,7 @@ class _Sweep:
         )
 
     def _next(self) -> Design | None:
-        return self._search.ask() or (self._extras.pop() if self._extras else None)
+        return self._extras.pop() if self._extras else self._search.ask()
 
     def _start(self, design: Design) -> None:
         name, preset, knobs, command = labels(design, self._plan.method)

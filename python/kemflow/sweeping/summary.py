@@ -13,7 +13,13 @@ _DELAYS = ("all_paths_delay_ns", "estimated_period_ns", "fmax_mhz")
 
 def title(results: Results) -> str:
     method = results.method
-    return f"The core on {method.scheme}" if method.is_core else f"The kernel {method.kernel}"
+    return f"The core on {_schemes(results)}" if method.is_core else f"The kernel {method.kernel}"
+
+
+def _schemes(results: Results) -> str:
+    """There are several only if `family` is swept."""
+    found = dict.fromkeys(point.scheme for point in results.points if point.scheme)
+    return ", ".join(found) or results.item
 
 
 def counted(points: int) -> str:
@@ -41,8 +47,9 @@ def notes(results: Results) -> list[str]:
     method = results.method
     if method.is_core:
         cycles = (
-            f"Cycles are the sum of the medians of keygen, encaps and decaps for {results.item} "
-            "on simulated RTL; the interval is that sum for a job in a batch."
+            "Cycles are the sum of the medians of keygen, encaps and decaps "
+            f"for {_schemes(results)} on simulated RTL; "
+            "the interval is that sum for a job in a batch."
         )
     elif method.flow == "open":
         cycles = f"Cycles are the first item's latency on simulated RTL. An item is {results.item}."
