@@ -42,8 +42,7 @@ def test_one_family_has_a_best_and_no_hand_rtl(pool, out):
 @pytest.mark.parametrize(
     ("settings", "message"),
     [
-        ({"lanes": [2, 4], "scheme": "Kyber768-r1"}, "sweep with family=kyber-r1"),
-        ({"family": "newhope", "scheme": "ML-KEM-768"}, "sweep with family=ml-kem"),
+        ({"family": "newhope", "scheme": "ML-KEM-768"}, "needs family=ml-kem"),
         ({"family": "all", "budget": 2}, "one scheme against another"),
     ],
 )

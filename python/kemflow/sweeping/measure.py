@@ -130,6 +130,8 @@ def _core_cycles(rtl: Rtl, scheme: str) -> Figures:
         with Device("cosim", rtl.module, link) as device:
             for percent in (_STALL_PERCENT, 0):
                 link.disturbance = Disturbance(percent, percent)
+                if scheme not in device.schemes:
+                    raise CheckError(f"the core does not offer {scheme}")
                 if problem := next(checks.problems(device), None):
                     raise CheckError(problem)
                 print(f"PASS: every scheme, with {percent} % of stalls", file=sys.stderr)

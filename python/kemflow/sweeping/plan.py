@@ -59,9 +59,10 @@ def of(base: Settings, overrides: Settings) -> Plan:
 
     method = _method(given)
     axes = [{k: v for k, v in each.items() if k in AXES} for each in (base, overrides)]
-    designs = space.parse(given.get("knobs", {}), axes[0], axes[1], method)
-    if "scheme" in given and (family := find_scheme(method.scheme).family) not in designs.families:
-        raise UsageError(f"no point has {method.scheme}; sweep with family={family}")
+    family = find_scheme(method.scheme).family
+    designs = space.parse(given.get("knobs", {}), {"family": family} | axes[0], axes[1], method)
+    if "scheme" in given and family not in designs.families:
+        raise UsageError(f"{method.scheme} needs family={family}")
     has_twin = method.measures_hand_rtl and (
         not method.is_core or DEFAULT_FAMILY in designs.families
     )

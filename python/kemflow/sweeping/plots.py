@@ -42,7 +42,7 @@ def front(results: Results, x: str | None, y: str | None) -> Figure:
     for side, name in (("x", across), ("y", up)):
         _scale(axes, side, [point.figures[name] for point in every])
     origins = ", ".join(dict.fromkeys(p.origin for p in results.points if p.origin))
-    axes.set_title(f"{summary.title(results)} ({origins})", parse_math=False)
+    axes.set_title(f"{summary.title(results)} ({origins})", parse_math=False, wrap=True)
     axes.set(xlabel=report.axis_title(across), ylabel=report.axis_title(up))
     axes.grid(color="#eeeeee")
     if groups:

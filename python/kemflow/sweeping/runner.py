@@ -113,12 +113,14 @@ class _Sweep:
         )
 
     def _next(self) -> Design | None:
-        return self._search.ask() or (self._extras.pop() if self._extras else None)
+        return self._extras.pop() if self._extras else self._search.ask()
 
     def _start(self, design: Design) -> None:
         name, preset, knobs, command = labels(design, self._plan.method)
         if reason := refusal(design):
-            self._finish(design, Point(name, preset, knobs, "", "refused", reason), is_new=False)
+            scheme = self._plan.method.scheme_for(design)
+            refused = Point(name, preset, knobs, "", "refused", reason, scheme=scheme)
+            self._finish(design, refused, is_new=False)
         elif point := self._kept.get(store.digest(knobs)):
             point = replace(point, design=name, preset=preset, knobs=knobs, command=command)
             self._finish(design, point, is_new=False)
@@ -134,7 +136,6 @@ class _Sweep:
         return bool(finished)
 
     def _finish(self, design: Design, point: Point, is_new: bool) -> None:
-        point = replace(point, scheme=self._plan.method.scheme_for(design))
         self._points[point.design] = point
         if design.preset != HAND_RTL:
             self._search.tell(design, point)

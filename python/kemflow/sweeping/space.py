@@ -8,7 +8,6 @@ from dataclasses import dataclass
 
 from ..errors import UsageError
 from ..knobs import DEFAULT_PRESET, HAND_RTL, KNOBS, PRESETS, Value, require_known
-from ..schemes import DEFAULT_FAMILY
 from .points import CLOCK, Design, Method
 
 PRESET = "preset"
@@ -28,7 +27,7 @@ class Space:
 
     @property
     def families(self) -> set[str]:
-        return {str(name) for grid in self.grids for name in grid.get("family", [DEFAULT_FAMILY])}
+        return {str(name) for grid in self.grids for name in grid["family"]}
 
     def __iter__(self) -> Iterator[Design]:
         for grid in self.grids:

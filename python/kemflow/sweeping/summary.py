@@ -12,8 +12,8 @@ _DELAYS = ("all_paths_delay_ns", "estimated_period_ns", "fmax_mhz")
 
 
 def title(results: Results) -> str:
-    method, schemes = results.method, "several schemes" if results.mixes_schemes else results.item
-    return f"The core on {schemes}" if method.is_core else f"The kernel {method.kernel}"
+    method = results.method
+    return f"The core on {results.item}" if method.is_core else f"The kernel {method.kernel}"
 
 
 def counted(points: int) -> str:
