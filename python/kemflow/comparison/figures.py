@@ -1,7 +1,9 @@
 """The plots. Each shows one group, so no two tools' cells share an axis."""
 
+from collections import Counter
 from collections.abc import Callable, Mapping, Sequence
 from functools import partial
+from typing import Literal
 
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
@@ -19,13 +21,14 @@ from .tables import CELL_HEADINGS
 _HAND = "#555555"
 _COLOURS = ("#4477aa", "#ee7733", "#228833", "#aa3377", "#66ccee", "#ccbb44", "#bbbbbb")
 _PLAIN = FuncFormatter(lambda value, _: f"{value:,.10g}")
+_Corner = Literal["upper right", "lower left"]
 _Series = Mapping[str, Sequence[float | None]]
 
 
 def available(
     groups: Sequence[Group], published: Sequence[Published]
 ) -> dict[str, Callable[[], Figure]]:
-    """By name. A later group's plot of the same kind gets a number."""
+    """By name. Another family's plots end in its name, and a later one of a kind in a number."""
     kinds: dict[str, tuple[Callable[[Group], Figure], Callable[[Group], object]]] = {
         "headline": (_headline, _placed),
         "cycles": (_cycles, _counted),
@@ -34,13 +37,16 @@ def available(
     }
     plots: dict[str, Callable[[], Figure]] = {}
     for name, (draw, has_figures) in kinds.items():
-        for k, group in enumerate(filter(has_figures, groups)):
-            plots[f"{name}-{k + 1}" if k else name] = partial(draw, group)
+        seen: Counter[str] = Counter()
+        for group in filter(has_figures, groups):
+            own = name if group.family == DEFAULT_FAMILY else f"{name}-{group.family}"
+            seen[own] += 1
+            plots[f"{own}-{seen[own]}" if seen[own] > 1 else own] = partial(draw, group)
     if published:
         usual = [group for group in groups if group.family == DEFAULT_FAMILY]
         plots["published"] = partial(_published, usual, published)
     for family, (own, theirs) in families.pairs(groups).items():
-        plots[f"published-{family}"] = partial(_published, own, theirs)
+        plots[f"published-{family}"] = partial(_published, own, theirs, "lower left")
     return plots
 
 
@@ -117,7 +123,9 @@ def _kernels(group: Group) -> Figure:
     return figure
 
 
-def _published(groups: Sequence[Group], published: Sequence[Published]) -> Figure:
+def _published(
+    groups: Sequence[Group], published: Sequence[Published], corner: _Corner = "upper right"
+) -> Figure:
     """Decapsulation at the smallest set, which most sources give. The panels share no row."""
     measured = [n for n in peers.SETS if any(str(n) in s for g in groups for s in g.schemes)]
     size = min(measured or [row.parameter_set for row in published])
@@ -135,7 +143,8 @@ def _published(groups: Sequence[Group], published: Sequence[Published]) -> Figur
         if row.parameter_set == size and (cycles := row.cycles["decaps"])
     ]
     parts = {title: bars for title, bars in (("Measured", ours), (TITLE, theirs)) if bars}
-    figure = _figure(f"Cycles of one decapsulation, at {size}", _height(2 * len(ours + theirs)))
+    height = _height(2 * max(len(ours + theirs), 8))  # the legend needs that of 8 rows
+    figure = _figure(f"Cycles of one decapsulation, at {size}", height)
     grid = {"height_ratios": [len(bars) for bars in parts.values()]}
     panels = figure.subplots(len(parts), sharex=True, squeeze=False, gridspec_kw=grid)[:, 0]
     for axes, (title, bars) in zip(panels, parts.items(), strict=True):
@@ -149,7 +158,7 @@ def _published(groups: Sequence[Group], published: Sequence[Published]) -> Figur
         axes.margins(x=0.15)
         axes.grid(alpha=0.3)
     panels[-1].set_xlabel("cycles, at very different clocks and over different windows")
-    _legend(panels[-1], kinds)
+    _legend(panels[-1], kinds, corner)
     return figure
 
 
@@ -241,9 +250,9 @@ def _height(bars: int) -> float:
     return min(1.4 + 0.11 * bars, 20)
 
 
-def _legend(axes: Axes, colours: Mapping[str, str]) -> None:
+def _legend(axes: Axes, colours: Mapping[str, str], corner: _Corner = "upper right") -> None:
     keys = [Patch(color=colour) for colour in colours.values()]
-    legend = axes.legend(keys, [f" {_literal(label)}" for label in colours], loc="upper right")
+    legend = axes.legend(keys, [f" {_literal(label)}" for label in colours], loc=corner)
     legend.set_in_layout(False)
 
 
