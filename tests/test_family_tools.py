@@ -289,3 +289,9 @@ def test_the_pynq_driver_finds_an_overlays_family(flow, tmp_path):
         assert device.kem().name == "Kyber768-r2"
     with pytest.raises(UsageError, match=f"the overlay has family={ON_RTL}, not newhope"):
         kemflow.open("pynq-sim", overlay=tmp_path, family="newhope")
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("scheme", NEW_SCHEMES)
+def test_the_self_test_with_which_a_board_opens(cores, scheme):
+    cores[SCHEMES[scheme].family]._core.self_test(scheme)

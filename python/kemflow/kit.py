@@ -14,7 +14,7 @@ from .vendor.runs import Files
 
 _PACKAGE = Path(__file__).resolve().parent
 _BUILDER_MODULES = (
-    *("errors.py", "manifest.py", "output.py", "textfile.py"),
+    *("errors.py", "knobs.py", "manifest.py", "output.py", "textfile.py"),
     *("board/__init__.py", "board/handoff.py", "board/registers.py"),
 )
 _PROJECT_FILES = ("pyproject.toml", "README.md", "LICENSE")

@@ -45,8 +45,8 @@ def available(
     if published:
         usual = [group for group in groups if group.family == DEFAULT_FAMILY]
         plots["published"] = partial(_published, usual, published)
-    for family, (own, theirs) in families.pairs(groups).items():
-        plots[f"published-{family}"] = partial(_published, own, theirs, "lower left")
+    for family, (ours, theirs) in families.pairs(groups).items():
+        plots[f"published-{family}"] = partial(_published, ours, theirs, "lower left")
     return plots
 
 
