@@ -23,18 +23,17 @@ def hls_files(kernel: str, family: str = DEFAULT_FAMILY) -> set[Path]:
     """The top, and every header of ours that it needs, whole."""
     top = sources.top(kernel).source.resolve()
     # What the tops share includes every kernel, so a kernel starts from its own header.
-    shared = {top.with_name("tops.hpp")}
+    shared = top.with_name("tops.hpp")
     own = "config.hpp" if kernel == "core" else f"kernels/{kernel}.hpp"
     found: set[Path] = set()
     pending = [top, (sources.HLS / own).resolve()]
-    if kernel == "core":  # and so does the list of the families, with every family
-        shared.add((sources.HLS / "families/families.hpp").resolve())
-        pending.append((sources.HLS / _header_of(family)).resolve())
     while pending:
         path = pending.pop()
-        if path not in found and path not in shared:
+        if path not in found and path != shared:
             found.add(path)
             names = _INCLUDE.findall(path.read_text("utf-8"))
+            if path.name == "families.hpp":  # which includes them all
+                names = [_header_of(family)]
             pending += [(path.parent / name).resolve() for name in names]
     return found
 
@@ -42,5 +41,5 @@ def hls_files(kernel: str, family: str = DEFAULT_FAMILY) -> set[Path]:
 def _header_of(family: str) -> str:
     """A family that combines two, as kyber-90s-r2 does, is in the header of the first."""
     if family == DEFAULT_FAMILY:
-        return "kem/ml_kem.hpp"
-    return f"families/{'_'.join(family.split('-')[:2])}.hpp"
+        return "../kem/ml_kem.hpp"
+    return f"{'_'.join(family.split('-')[:2])}.hpp"
