@@ -25,6 +25,10 @@ class Space:
     def size(self) -> int:
         return sum(math.prod(map(len, grid.values())) for grid in self.grids)
 
+    @property
+    def families(self) -> set[str]:
+        return {str(name) for grid in self.grids for name in grid["family"]}
+
     def __iter__(self) -> Iterator[Design]:
         for grid in self.grids:
             for values in itertools.product(*grid.values()):
