@@ -25,3 +25,8 @@ def test_the_work_in_each_operation(scheme, permutations, products):
 def test_the_bound_follows_the_scarcest_resource(preset, cycles):
     values = knobs.PRESETS[preset]
     assert [bounds.least_cycles(values, "ML-KEM-768", op) for op in OPERATIONS] == cycles
+
+
+def test_more_keccak_rounds_a_cycle_lower_it():
+    values = knobs.configure(overrides={"keccak_rounds": 2, "lanes": 8}).knobs
+    assert bounds.least_cycles(values, "ML-KEM-768", "keygen") == 43 * 12

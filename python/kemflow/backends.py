@@ -62,6 +62,8 @@ def open_configured(
     device = BACKENDS[backend](config or configure(), options)
     if config and is_built:
         _require_knobs(device, config)
+    elif config:
+        device.built_with = config.knobs
     return device
 
 
@@ -96,7 +98,9 @@ def _require_knobs(device: Device, config: Config) -> None:
             "`kemflow overlay`"
         )
     wanted = {**config.knobs, "family": family_of(config)}
-    for name, value in {"family": device.family, **device.knobs}.items():
+    # A preset's other knobs may differ from release to release, so only changes to them count.
+    changed = {name: value for name, value in device.built_with.items() if name in config.changes}
+    for name, value in {"family": device.family, **device.knobs, **changed}.items():
         if wanted.get(name, value) != value:
             device.close()
             raise UsageError(

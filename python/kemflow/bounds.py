@@ -1,6 +1,7 @@
 """Cycles that no design with a build's resources can beat. They are counts, not measurements."""
 
 from collections.abc import Mapping
+from typing import Any
 
 from .schemes import DEFAULT_FAMILY, SCHEMES, SEED_BYTES
 
@@ -35,7 +36,7 @@ def products(scheme: str, operation: str) -> int:
     return k * (k + {"keygen": 0, "encaps": 1, "decaps": 2}[operation])
 
 
-def least_cycles(knobs: Mapping[str, float], scheme: str, operation: str) -> int | None:
+def least_cycles(knobs: Mapping[str, Any], scheme: str, operation: str) -> int | None:
     """The most that the sponges, the multiplier or a port needs, were all else free."""
     if SCHEMES[scheme].family != DEFAULT_FAMILY:  # the others hash and multiply otherwise
         return None
@@ -46,10 +47,11 @@ def least_cycles(knobs: Mapping[str, float], scheme: str, operation: str) -> int
         "encaps": sizes.ek_bytes + sizes.ciphertext_bytes,
         "decaps": sizes.dk_bytes + sizes.ciphertext_bytes,
     }
+    permutation = _ROUNDS / knobs.get("keccak_rounds", 1)
     return int(
         max(
-            _ROUNDS * total / knobs["sponges"],
-            _ROUNDS * serial,
+            permutation * total / knobs["sponges"],
+            permutation * serial,
             products(scheme, operation) * 256 / (knobs["lanes"] * knobs["mac_ratio"]),
             port_bytes[operation] / 8,
         )

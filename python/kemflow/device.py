@@ -65,6 +65,7 @@ class Device:
         self.backend, self.design = backend, design
         self.simulated = simulated  # then no time on the host's clock says anything of hardware
         self.clock_mhz = clock_mhz  # as read back, where the backend can
+        self.built_with: Mapping[str, Any] = {}  # every knob, if the build or a manifest tells
         self._link, self._closed = link, False
         with ExitStack() as on_failure:
             on_failure.callback(_close_link, link)

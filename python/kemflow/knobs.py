@@ -235,10 +235,14 @@ class Config:
         chosen = {name: str(v).replace("-", "_") for name, v in self.knobs.items()}
         return [f"-DKEMFLOW_{n.upper()}={v}" for n, v in chosen.items() if KNOBS[n].in_source]
 
-    def __str__(self) -> str:
+    @property
+    def changes(self) -> dict[str, Value]:
+        """The knobs that differ from the preset's."""
         base = PRESETS.get(self.preset, {})
-        changes = [f"{name}={value}" for name, value in self.knobs.items() if value != base[name]]
-        return " ".join([self.preset, *changes])
+        return {name: value for name, value in self.knobs.items() if value != base[name]}
+
+    def __str__(self) -> str:
+        return " ".join([self.preset, *(f"{name}={value}" for name, value in self.changes.items())])
 
 
 def configure(

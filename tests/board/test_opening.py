@@ -141,3 +141,8 @@ def test_another_notebook_has_the_fpga(board, overlay):
 def test_bad_options(backend, arguments, message):
     with pytest.raises(UsageError, match=message):
         kemflow.open(backend, **arguments)
+
+
+def test_a_knob_that_only_the_manifest_records_is_checked_too(overlay):
+    with pytest.raises(UsageError, match="has reduction=mixed, not barrett"):
+        kemflow.open("pynq-sim", overlay=overlay, reduction="barrett")
