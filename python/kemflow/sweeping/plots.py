@@ -45,6 +45,7 @@ def front(results: Results, x: str | None, y: str | None) -> Figure:
     origins = ", ".join(dict.fromkeys(p.origin for p in results.points if p.origin))
     axes.set_title(f"{summary.title(results)} ({origins})", parse_math=False)
     axes.set(xlabel=report.axis_title(across), ylabel=report.axis_title(up))
+    axes.margins(0.08)  # room for a label
     axes.grid(color="#eeeeee")
     if groups:
         axes.legend(frameon=False)
