@@ -142,9 +142,9 @@ def test_each_family_is_timed_on_a_scheme_of_its_own(pool, out):
     both = kemflow.sweep(family=["ml-kem", "kyber-90s"], out=out)
     assert both.frame.scheme.tolist() == ["ML-KEM-768", "Kyber768-90s"]
     assert "The core on ML-KEM-768, Kyber768-90s" in repr(both)
-    for named in ({"family": "newhope"}, {"scheme": "NewHope512-CCA"}):
+    for named in ({"family": "newhope"}, {"scheme": "NewHope1024-CCA"}):
         results = kemflow.sweep(**named, out=out)
-        assert (results.best.scheme, results.hand_rtl) == ("NewHope512-CCA", None)
+        assert (results.best.scheme, results.hand_rtl) == ("NewHope1024-CCA", None)
         assert results.best.command.endswith("--set family=newhope")
     with pytest.raises(UsageError, match="Kyber512 needs family=ml-kem"):
         kemflow.sweep(family="newhope", scheme="Kyber512", out=out)

@@ -59,7 +59,7 @@ def figures(method: Method, design: Design) -> Figures:
     """Raises CheckError for a design that is wrong."""
     config, flow = design.config(), method.flow_for(design)
     if method.is_core:
-        found = _core(method, config, flow, method.scheme_in(design.family))
+        found = _core(method, method.scheme_for(design), config, flow)
     elif flow.is_vitis:
         found = _vitis_kernel(sources.top(method.kernel), config, flow)
     else:
@@ -99,7 +99,7 @@ def _vitis_kernel(top: sources.Top, config: Config, flow: Flow) -> Figures:
     return {"bench_cycles": outcome.cycles, **_estimated(outcome)}
 
 
-def _core(method: Method, config: Config, flow: Flow, scheme: str) -> Figures:
+def _core(method: Method, scheme: str, config: Config, flow: Flow) -> Figures:
     with tempfile.TemporaryDirectory() as folder:
         outcome = None
         if flow.is_vitis and not config.is_hand_rtl:

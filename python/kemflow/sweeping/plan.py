@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from numbers import Integral, Real
 from typing import Any
 
@@ -59,14 +59,13 @@ def of(base: Settings, overrides: Settings) -> Plan:
 
     method = _method(given)
     axes = [{k: v for k, v in each.items() if k in AXES} for each in (base, overrides)]
-    family = {"family": find_scheme(method.scheme).family}
-    designs = space.parse(given.get("knobs", {}), family | axes[0], axes[1], method)
-    families = {name for grid in designs.grids for name in grid["family"]}
-    if method.is_core and family["family"] not in families:
-        if "scheme" in given:
-            raise UsageError(f"{method.scheme} needs family={family['family']}")
-        method = replace(method, scheme=method.scheme_in(min(map(str, families))))
-    has_hand_rtl = method.measures_hand_rtl and find_scheme(method.scheme).family == DEFAULT_FAMILY
+    family = find_scheme(method.scheme).family
+    designs = space.parse(given.get("knobs", {}), {"family": family} | axes[0], axes[1], method)
+    if "scheme" in given and family not in designs.families:
+        raise UsageError(f"{method.scheme} needs family={family}")
+    has_twin = method.measures_hand_rtl and (
+        not method.is_core or DEFAULT_FAMILY in designs.families
+    )
     usual_s = VENDOR_TIMEOUT_S if method.uses_amd_tools else OPEN_TIMEOUT_S
     plan = Plan(
         method,
@@ -75,7 +74,7 @@ def of(base: Settings, overrides: Settings) -> Plan:
         _budget(given, designs),
         whole_number("seed", given.get("seed", 0), 0, 2**32 - 1),
         _number("timeout", given.get("timeout", usual_s), 0.001, 10**7),
-        _flag(given, "hand_rtl", True) and has_hand_rtl,
+        _flag(given, "hand_rtl", True) and has_twin,
     )
     if designs.size <= MOST_POINTS:
         _require_a_possible_design(designs)
@@ -131,6 +130,8 @@ def _budget(given: Settings, designs: Space) -> int | None:
         raise UsageError("a budget of points goes with the search `optuna`, which needs one")
     if search == "optuna":
         budget = whole_number("budget", given["budget"], 1, MOST_POINTS)
+        if budget < designs.size and len(designs.families) > 1:
+            raise UsageError("Optuna would rank one scheme against another; give it one family")
         return budget if budget < designs.size else None
     if designs.size > MOST_POINTS:
         raise UsageError(

@@ -12,7 +12,7 @@ from ..flow import hand
 from ..flow.choice import Flow
 from ..flow.vitis import DEFAULT_CLOCK_MHZ, DEFAULT_PART, Target
 from ..knobs import Config, Value
-from ..schemes import DEFAULT_FAMILY, DEFAULT_SCHEME, OPERATIONS, find_scheme, schemes_of
+from ..schemes import DEFAULT_FAMILY, DEFAULT_SCHEME, OPERATIONS, SCHEMES, default_scheme
 
 # Only the first has figures. `wrong` failed a check, `failed` is a tool's failure, and `refused` is
 # an impossible combination of knobs.
@@ -44,7 +44,7 @@ class Method:
     flow: str = "open"
     implement: bool = False  # Vivado places and routes
     part: str = DEFAULT_PART
-    scheme: str = DEFAULT_SCHEME
+    scheme: str = DEFAULT_SCHEME  # for the cores of its family
 
     @property
     def is_core(self) -> bool:
@@ -82,13 +82,12 @@ class Method:
             by_tool = ["logic_delay_ns", "all_paths_delay_ns"]
         return [*cycles, "lut", "ff", "dsp", "bram36", "area", "area_time", *by_tool]
 
-    def scheme_in(self, family: object) -> str:
-        """The scheme, or that of another family whose key is nearest in size."""
-        own = find_scheme(self.scheme)
-        if family == own.family:
-            return own.name
-        names = reversed(schemes_of(str(family)))  # of two alike, the later is the CCA one
-        return min(names, key=lambda name: abs(find_scheme(name).ek_bytes - own.ek_bytes))
+    def scheme_for(self, design: "Design") -> str:
+        """Whose cycles are counted. A kernel has none."""
+        if not self.is_core:
+            return ""
+        is_its_own = SCHEMES[self.scheme].family == design.family
+        return self.scheme if is_its_own else default_scheme(design.family)
 
     def flow_for(self, design: "Design") -> Flow:
         return Flow(self.flow, Target(self.part, float(design.values.get(CLOCK, 0))))
@@ -111,8 +110,8 @@ class Design:
         return self._base | self.chosen
 
     @property
-    def family(self) -> Value:
-        return self.values.get("family", DEFAULT_FAMILY)
+    def family(self) -> str:
+        return str(self.values.get("family", DEFAULT_FAMILY))
 
     @property
     def changes(self) -> dict[str, Value]:
@@ -150,12 +149,12 @@ class Point:
     status: Status
     problem: str = ""
     figures: dict[str, float] = field(default_factory=dict)
-    scheme: str = ""  # whose cycles a core's are
     origin: str = ""
     tools: dict[str, str] = field(default_factory=dict)
     seconds: float = 0
     cpu_seconds: float | None = None  # of the tools too; what was in the cache cost none
     log: str = ""  # relative to the results
+    scheme: str = ""  # of a core's cycles
 
 
 def labels(design: Design, method: Method) -> tuple[str, str, dict[str, Value], str]:

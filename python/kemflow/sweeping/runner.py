@@ -93,7 +93,8 @@ class _Sweep:
     def publish(self, complete: bool) -> Results:
         method, names = self._plan.method, map(str, self._search.designs)
         points = [self._points[name] for name in names if name in self._points]
-        item = method.scheme if method.is_core else latency.item(sources.top(method.kernel))
+        schemes = ", ".join(dict.fromkeys(map(method.scheme_for, self._search.designs)))
+        item = schemes if method.is_core else latency.item(sources.top(method.kernel))
         results = Results(
             method, item, self._plan.goal, points, self._points.get(HAND_RTL), complete
         )
@@ -117,7 +118,9 @@ class _Sweep:
     def _start(self, design: Design) -> None:
         name, preset, knobs, command = labels(design, self._plan.method)
         if reason := refusal(design):
-            self._finish(design, Point(name, preset, knobs, "", "refused", reason), is_new=False)
+            scheme = self._plan.method.scheme_for(design)
+            refused = Point(name, preset, knobs, "", "refused", reason, scheme=scheme)
+            self._finish(design, refused, is_new=False)
         elif point := self._kept.get(store.digest(knobs)):
             point = replace(point, design=name, preset=preset, knobs=knobs, command=command)
             self._finish(design, point, is_new=False)
