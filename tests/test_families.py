@@ -43,6 +43,11 @@ CYCLES = {  # in the order of the family's schemes
     "newhope": "1088/1369/684 2122/2585/1272 1165/1820/2052 2237/3396/3912",
 }
 MOST_CELLS = {  # LUT, DSP, BRAM36. The PYNQ-Z2 has 53,200, 220 and 140.
+    "kyber-90s": (24_600, 40, 6),
+    "kyber-r2": (13_100, 40, 6),
+    "kyber-90s-r2": (24_300, 40, 6),
+    "kyber-r1": (14_000, 36, 6),
+    "newhope": (24_800, 80, 19),
 }
 
 

@@ -90,7 +90,9 @@ def _records(device: Device, schemes: list[str], options: Namespace) -> list[dic
             **asdict(r),
             "xing_li": peers.XING_LI_CYCLES.get(scheme, {}).get(r.operation),
             "hope_mlkem": peers.HOPE_CYCLES.get(scheme, {}).get(r.operation),
-            "lower_bound": bounds.least_cycles({**device.built_with, **device.knobs}, scheme, r.operation),
+            "lower_bound": bounds.least_cycles(
+                {**device.built_with, **device.knobs}, scheme, r.operation
+            ),
         }
         for scheme in schemes
         for r in bench.measure_cycles(device, scheme, options.runs, options.batch)
