@@ -11,7 +11,8 @@ from kemflow.board.simulated import fabric
 from kemflow.flow import cache, programs, sources, tools
 
 SOURCE = Path(__file__).with_name("watched_server.cpp")
-CHECKS = re.compile(r"_\d+_(now|due)$")  # the clocks of the dependence checks, never synthesised
+# The clocks of the dependence checks, which are never synthesised, and Verilator's copies of them.
+CHECKS = re.compile(r"_\d+_(now|due)(__v\d+)?$")
 IN_ONE_CLASS = '`verilator_config\ninline -module "*"\n`verilog\n'
 
 
