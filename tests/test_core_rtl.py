@@ -23,7 +23,7 @@ DESIGNS = [
     *map(design, knobs.DESIGNS),
     # Another compiler's schedule: deeper, with accesses in shared stages, or with no pipelines.
     design("balanced", jitter=1),
-    design("compact", period_ns=100, jitter=2),
+    design("compact", SLOW, period_ns=100, jitter=2),
     *(design(preset, SLOW, jitter=seed) for preset in knobs.PRESETS for seed in (3, 4)),
     *(design(preset, SLOW, period_ns=100) for preset in knobs.PRESETS),
     design("balanced", SLOW, period_ns=2.5),

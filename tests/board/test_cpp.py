@@ -30,7 +30,10 @@ def install(folder, *options):
 
 @pytest.mark.parametrize(
     ("triple", "qemu", "bits"),
-    [("arm-linux-gnueabihf", "qemu-arm", 32), ("aarch64-linux-gnu", "qemu-aarch64", 64)],
+    [
+        ("arm-linux-gnueabihf", "qemu-arm", 32),
+        pytest.param("aarch64-linux-gnu", "qemu-aarch64", 64, marks=pytest.mark.slow),
+    ],
 )
 def test_the_library_on_a_boards_processor(tmp_path, triple, qemu, bits):
     require(tools.clang)

@@ -6,7 +6,7 @@ import pytest
 from designs import numbers
 from fuzzer import random_chain
 
-SEEDS = [*range(4), *(pytest.param(seed, marks=pytest.mark.slow) for seed in range(4, 24))]
+SEEDS = [*range(2), *(pytest.param(seed, marks=pytest.mark.slow) for seed in range(2, 24))]
 
 
 @pytest.mark.parametrize("seed", SEEDS)

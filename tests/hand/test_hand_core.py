@@ -49,12 +49,14 @@ def test_area():
     assert area.logic_delay_ns <= area.all_paths_delay_ns <= 3.8
 
 
+@pytest.mark.slow
 def test_the_butterfly_over_its_whole_range(flow, tmp_path):
     options = ["--binary", "-Wno-lint", "--top-module", "butterfly_bench", "--Mdir", tmp_path]
     run(tools.verilator().path, *options, HERE / "butterfly_bench.v", *hand.core().files)
     assert "PASS" in run(tmp_path / "Vbutterfly_bench").stdout
 
 
+@pytest.mark.slow
 def test_verilog_2005_from_an_unknown_state_and_the_cycles_of_a_pass(tmp_path, rng):
     require_programs("iverilog", "vvp")
     job = jobs.kem_jobs("ML-KEM-512", rng)["decaps"]

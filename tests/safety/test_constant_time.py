@@ -135,11 +135,9 @@ def dividers(files, top, folder):
     return cells & {"$div", "$mod", "$divfloor", "$modfloor"}
 
 
-@pytest.mark.parametrize(
-    "preset", [knobs.HAND_RTL, *(pytest.param(preset, marks=SLOW) for preset in knobs.PRESETS)]
-)
+@SLOW
+@pytest.mark.parametrize("preset", knobs.DESIGNS)
 def test_the_netlist_has_no_divider(flow, preset, tmp_path):
-    """The lowering refuses to divide, so only Verilog by hand needs this on every run."""
     rtl = Flow().core_rtl(knobs.configure(preset))
     assert dividers(rtl.files, rtl.module, tmp_path) == set()
 

@@ -108,6 +108,7 @@ def test_with_no_reset_the_state_follows_from_what_is_public(program, snapshot):
     check_wiped(before, after)
 
 
+@SLOW
 @pytest.mark.parametrize(("backend", "units"), [("pynq-sim", 1), ("xrt-sim", 2)])
 def test_closing_wipes_every_unit_of_a_board_with_its_shell(
     flow, snapshot, monkeypatch, backend, units
