@@ -44,10 +44,7 @@ def device_of(options: Namespace, schemes: Sequence[str] = ()) -> Device:
         return common.device_of(options, schemes)
     if options.backend not in (None, "cosim") or names_a_board(options):
         raise UsageError("--flow vitis runs Vitis's Verilog, so it takes only --backend cosim")
-    config = config_with(options, schemes)
-    device = flow.cosim_device(config)
-    device.built_with = config.knobs
-    return device
+    return flow.cosim_device(config_with(options, schemes))
 
 
 def config_with(options: Namespace, schemes: Sequence[str]) -> Config:

@@ -52,7 +52,9 @@ class Flow:
         self.require_simulator()
         design = f"{config}, {self}" if self.is_vitis else str(config)
         program = programs.rtl_server(self.core_rtl(config))
-        return Device("cosim", design, Simulator(program, counts_cycles=True))
+        device = Device("cosim", design, Simulator(program, counts_cycles=True))
+        device.built_with = config.knobs
+        return device
 
     def __str__(self) -> str:
         return f"{self.origin} for {self.target}" if self.is_vitis else self.origin
