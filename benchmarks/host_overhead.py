@@ -37,10 +37,11 @@ def instant(device: kemflow.Device, operation: str) -> Callable[[int], object]:
     link.exchange = lambda *request: recorded.append(exchange(*request)) or recorded[0]
     call(1)
     del link.exchange
-    replies = np.resize(np.frombuffer(recorded[0][0], "u1"), link._buffers[1].size)
+    destinations = {buffer.bo: buffer for buffer in link._buffers.destinations}
+    replies = np.resize(np.frombuffer(recorded[0][0], "u1"), link._buffers.destinations[-1].size)
 
-    def invalidate(_bo: int, _offset: int, _address: int, size: int) -> None:
-        link._buffers[1][:size] = replies[:size]
+    def invalidate(bo: int, _offset: int, _address: int, size: int) -> None:
+        destinations[bo][:size] = replies[:size]
 
     board = link.board
     link.reset = lambda: False  # this board could not answer a wipe

@@ -12,7 +12,10 @@ LIBRARY = f"cryptography {cryptography.__version__} on one {platform.machine()} 
 _CLASSES = {"ML-KEM-768": "MLKEM768", "ML-KEM-1024": "MLKEM1024"}
 _SEED_BYTES = 64  # d and z
 SCHEMES = tuple(_CLASSES)
-LACKING = f"cryptography has only {' and '.join(SCHEMES)}, and only in its recent releases"
+LACKING = (
+    f"cryptography has only {' and '.join(SCHEMES)}, and only in its recent releases; this is "
+    f"{cryptography.__version__}, and `pip install --upgrade cryptography` gets the newest"
+)
 
 
 def workload(scheme: str, jobs: int) -> dict[str, Callable[[slice], object]]:

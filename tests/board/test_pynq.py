@@ -1,7 +1,10 @@
 """The PYNQ driver, on the real pynq package over the simulated board."""
 
+import asyncio
 import copy
+import os
 import shutil
+import sys
 from xml.etree import ElementTree
 
 import pynq
@@ -10,10 +13,10 @@ import pytest
 import kemflow
 from exchanges import STALE, calls, check_exchange
 from kemflow import DeviceError, UsageError, kat
-from kemflow.board import pynq_ip
+from kemflow.board import pynq_board, pynq_ip
 from kemflow.board.simulated import pynq_device
 from kemflow.board.simulated.fabric import Fault
-from support import interrupted_after
+from support import interrupted_after, run
 
 ZYNQMP_PLL, ZYNQMP_CLOCK = 0xFF5E_0020, 0xFF5E_00C0
 
@@ -38,27 +41,35 @@ def test_pynq_binds_the_drivers_and_is_left_without_a_board(pynq_sim):
 
 
 def test_buffers_are_reused_above_4_gb_and_keep_no_secret(pynq_sim, rng):
-    buffers = list(pynq_sim._link._buffers)
+    buffers = pynq_sim._link._buffers.all()
     check_exchange(pynq_sim, rng, 3)
-    for earlier, buffer in zip(buffers, pynq_sim._link._buffers, strict=True):
+    for earlier, buffer in zip(buffers, pynq_sim._link._buffers.all(), strict=True):
         assert buffer is earlier
         assert buffer.device_address >= 1 << 32
         buffer.invalidate()
         assert set(buffer.tobytes()) == {0xFF}
 
 
+@pytest.mark.parametrize(("jobs", "kib"), [(1, 8 + 8), (8, 8 + 128), (90, 8 + 1024)])
+def test_a_transfer_syncs_only_the_shortest_buffers_that_hold_it(pynq_sim, jobs, kib):
+    board = pynq_sim._link.board
+    before = board.synced_bytes
+    pynq_sim.kem("ML-KEM-512").keygen_many(jobs)
+    assert board.synced_bytes - before == 2 * kib << 10  # for the transfer, and to blank them
+
+
 @pytest.mark.parametrize("is_replaced", [False, True])
 def test_closing_after_a_failure_clears_the_buffers(overlay, is_replaced):
     with kemflow.open("pynq-sim", overlay=overlay) as device:
-        buffers, board = list(device._link._buffers), device._link.board
+        buffers, board = device._link._buffers.all(), device._link.board
         board.inject(Fault.WRITE_ERROR)
         with pytest.raises(DeviceError, match="bus error"):
             device.kem().keygen_many(100)  # a longer request than any in a wipe
-        assert set(buffers[0].tobytes()) != {0xFF}
+        assert set(b"".join(buffers)) != {0xFF}
         if is_replaced:
             with board.selected():
                 pynq.Overlay(str(overlay / "kemflow.bit"))
-    assert [set(buffer.tobytes()) for buffer in buffers] == [{0xFF}, {0xFF}]
+    assert set(b"".join(buffers)) == {0xFF}
     assert board.downloads == 2  # so another's overlay is left alone
 
 
@@ -174,16 +185,103 @@ def test_another_overlay_is_loaded_meanwhile(overlay):
             device.kem().keygen()
 
 
-def test_stale_metadata_in_pynq(overlay, tmp_path, monkeypatch):
-    older = shutil.copytree(overlay, tmp_path / "older")
-    edit(older / "kemflow.hwh", "0xA000", "0xB000")
-    parse = pynq_device.SimulatedDevice.get_bitfile_metadata
-    monkeypatch.setattr(
-        pynq_device.SimulatedDevice,
-        "get_bitfile_metadata",
-        lambda board, _: parse(board, older / "kemflow.bit"),
-    )
-    with pytest.raises(DeviceError, match=r"PL.reset\(\)"):
+@pytest.fixture
+def one_board(overlay, fabric_server, monkeypatch):
+    """Every opening meets the same board, with what earlier ones left on its disk."""
+    board = pynq_device.SimulatedDevice(fabric_server, pynq_board.read_overlay(overlay).design)
+    switch_off, board.switch_off = board.switch_off, lambda: None
+    monkeypatch.setattr(pynq_device, "SimulatedDevice", lambda *_: board)
+    yield board
+    switch_off()
+
+
+def load_in_another_process(board, overlay):
+    """The two share pynq's files, and none of its objects."""
+    other = shutil.copytree(overlay, overlay.with_name("base"))
+    (other / "kemflow.bit").write_text("another design")
+    with board.selected():
+        pynq.Overlay(str(other / "kemflow.bit"), device=copy.copy(board))
+
+
+def forbid_registers(board):
+    board.read_registers = board.write_registers = lambda *_: pytest.fail("it would hang a board")
+
+
+@pytest.mark.parametrize("is_called", [False, True])
+def test_an_overlay_that_another_process_loads_is_left_alone(overlay, is_called):
+    with kemflow.open("pynq-sim", overlay=overlay) as device:
+        device.kem().keygen()
+        load_in_another_process(device._link.board, overlay)
+        forbid_registers(device._link.board)
+        if is_called:
+            with pytest.raises(DeviceError, match="another overlay has been loaded"):
+                device.kem().keygen()
+
+
+def test_once_pynq_has_forgotten_the_overlay_no_wipe_is_claimed(overlay):
+    device = kemflow.open("pynq-sim", overlay=overlay)
+    load_in_another_process(device._link.board, overlay)
+    with device._link.board.selected():
+        pynq.PL.reset()
+    forbid_registers(device._link.board)
+    with pytest.warns(RuntimeWarning, match=r"may still hold secrets.*PL.reset\(\)"):
+        device.close()
+
+
+def test_the_last_overlays_folder_has_moved(one_board, overlay, rng):
+    kemflow.open("pynq-sim", overlay=overlay).close()
+    with kemflow.open("pynq-sim", overlay=overlay.rename(overlay.with_name("moved"))) as device:
+        check_exchange(device, rng)
+
+
+def test_pynqs_file_was_cut_short(one_board, overlay, rng):
+    kemflow.open("pynq-sim", overlay=overlay).close()
+    [state] = one_board.folder.glob("global_pl_state*.json")
+    os.truncate(state, 20)
+    with kemflow.open("pynq-sim", overlay=overlay) as device:
+        check_exchange(device, rng)
+
+
+def test_pynq_has_cached_an_older_hwh(one_board, overlay, rng):
+    edit(overlay / "kemflow.hwh", "0xA000", "0xB000")
+    with one_board.selected():
+        pynq.Overlay(str(overlay / "kemflow.bit"))
+    edit(overlay / "kemflow.hwh", "0xB000", "0xA000")
+    (overlay / "kemflow.bit").write_text("built again")
+    with kemflow.open("pynq-sim", overlay=overlay) as device:
+        check_exchange(device, rng)
+
+
+def test_the_first_opening_needs_no_event_loop(fabric_server):
+    """In a process of its own, so that pynq is first imported in the thread too."""
+    program = """if True:
+        import asyncio, kemflow
+        asyncio.run(asyncio.to_thread(kemflow.open, "pynq-sim")).close()
+        kemflow.open("pynq-sim").close()  # asyncio.run has left this thread without one
+    """
+    run(sys.executable, "-c", program)
+
+
+def test_a_probe_that_failed_is_tried_again(one_board, overlay):
+    with one_board.selected():
+        with pytest.raises(RuntimeError, match="no current event loop"):
+            asyncio.run(asyncio.to_thread(lambda: pynq.Device.active_device))
+        with kemflow.open("pynq", overlay=overlay) as device:
+            assert device._link.board is one_board
+
+
+def test_the_current_folder_is_left_clean_and_must_take_a_file(overlay, tmp_path, monkeypatch):
+    (tmp_path / "here").mkdir()
+    monkeypatch.chdir(tmp_path / "here")
+    kemflow.open("pynq-sim", overlay=overlay).close()
+    (tmp_path / "here").rmdir()
+    with pytest.raises(DeviceError, match=r"a folder that you can write in.*loaded\.xclbin"):
+        kemflow.open("pynq-sim", overlay=overlay)
+
+
+def test_a_file_that_pynq_cannot_write_is_not_blamed_on_the_overlay(overlay, booted, tmp_path):
+    booted(BS_FPGA_MAN=str(tmp_path / "fpga0/firmware"))
+    with pytest.raises(DeviceError, match=r"since pynq met this: .*fpga0/firmware"):
         kemflow.open("pynq-sim", overlay=overlay)
 
 

@@ -4,7 +4,6 @@ import fcntl
 import importlib
 import os
 import platform
-import warnings
 import weakref
 from dataclasses import dataclass
 from pathlib import Path
@@ -45,18 +44,9 @@ def open_device(options: Options) -> Device:
         _check_board(overlay)
         claims.append(_Claim.take())
     require_pynq("on a board, use its PYNQ environment; elsewhere, the backend `pynq-sim`")
-    import pynq  # noqa: PLC0415
-
     from .pynq_link import PynqLink  # noqa: PLC0415
 
-    try:
-        with warnings.catch_warnings():
-            warnings.filterwarnings("ignore", "No devices found")
-            board = pynq.Device.active_device
-    except (RuntimeError, OSError) as error:
-        advice = "without a board, use the backend `pynq-sim`"
-        raise DeviceError(f"pynq finds no FPGA ({error}); {advice}") from None
-    link = PynqLink(overlay, board, options.timeout or TIMEOUT_S, release=claims.clear)
+    link = PynqLink(overlay, options.timeout or TIMEOUT_S, release=claims.clear)
     return checked_device("pynq", overlay, link)
 
 

@@ -3,21 +3,21 @@
 import time
 from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager, contextmanager, nullcontext, suppress
-from typing import Any
+from pathlib import Path
 
 import numpy as np
 import pynq
+from pynq.buffer import PynqBuffer
 
 from ..errors import DeviceError, KemflowError
 from ..simulator import WORD_BYTES
-from . import pynq_clock
+from . import pynq_clock, pynq_state
 from .pynq_board import Overlay
+from .pynq_buffers import Buffers, blank
 from .pynq_ip import Counter, Kernel
 from .registers import DONE, IDLE
 
-_BUFFER_WORDS = [1 << bits for bits in range(17, 9, -1)]  # the last holds the longest job
-# Neither a job nor a status word. So stale memory gives an error, and never an earlier answer.
-_BLANK = 0xFF
+SCRATCH_FILE = "loaded.xclbin"  # which pynq, from 3.1, writes in the current folder on each load
 _RELOAD = "the next call reloads the overlay"
 
 
@@ -27,71 +27,77 @@ class PynqLink:
     def __init__(
         self,
         overlay: Overlay,
-        board: pynq.Device,
         timeout: float,
         while_loading: Callable[[], AbstractContextManager[None]] = nullcontext,
         release: Callable[[], None] = lambda: None,
     ) -> None:
-        self.board, self._overlay, self._timeout = board, overlay, timeout
+        self._overlay, self._timeout = overlay, timeout
         self._while_loading, self._release = while_loading, release
-        self._deadline, self._failed = 0.0, False
-        self._buffers: list[Any] = []
+        self._deadline, self._failed, self._closed = 0.0, False, False
         try:
+            with while_loading():
+                self.board = pynq_state.find_board()
             self._load()
-            self._allocate()
+            self._buffers = Buffers(self.board)
         except BaseException:
             release()
             raise
+        self.buffer_words = self._buffers.words
 
     def exchange(self, request: bytes, reply_words: int) -> tuple[bytes, int | None]:
-        if not self._loaded.is_loaded():
+        if not self._is_loaded():
             raise DeviceError("another overlay has been loaded since; open the device again")
         if self._failed:
             self._recover()
-        source = self._buffers[0][: len(request)]
-        destination = self._buffers[1][: reply_words * WORD_BYTES]
+        source, destination = self._buffers.pair(len(request) // WORD_BYTES, reply_words)
         with _asking_pynq("the transfer failed"):
             source[:] = np.frombuffer(request, "u1")
             source.flush()
-            cycles = self._call(source, destination, len(request) // WORD_BYTES, reply_words)
+            cycles = self._call(source, destination)
             destination.invalidate()
             reply = destination.tobytes()
-            _blank(source, destination)
+            blank(source, destination)
         return reply, cycles
 
     def reset(self) -> bool:
         """A call with no words resets a core in the AXI shell, and does nothing to any other."""
-        if not self._loaded.is_loaded():
+        if not self._is_loaded():
             return False
         if self._failed:
             self._recover()
         with _asking_pynq("the reset failed"):
-            self._call(*self._buffers, 0, 0)
+            self._call(*self._buffers.pair(0, 0))
         return True
 
     def abandon(self) -> None:
         self._failed = True
 
     def close(self) -> None:
-        if not self._buffers:
+        if self._closed:
             return
+        self._closed = True
         try:
             # A kernel that is still running must not outlive its buffers.
             with suppress(DeviceError):
-                if self._failed and self._loaded.is_loaded():
+                if self._failed and self._is_loaded():
                     self._recover()
-                elif self._failed:
+            with suppress(DeviceError):
+                if self._failed:
                     self._blank_buffers()
         finally:
-            self._buffers = []
+            del self._buffers
             self._release()
 
-    def _call(self, source: Any, destination: Any, *words: int) -> int | None:  # noqa: ANN401
+    def _is_loaded(self) -> bool:
+        """Asked before the registers are touched: another overlay's addresses can hang a board."""
+        return bool(self._loaded.is_loaded()) and self._watch.is_undisturbed()
+
+    def _call(self, source: PynqBuffer, destination: PynqBuffer) -> int | None:
         if self._counter:
             self._counter.clear()
         self._deadline = time.monotonic() + self._timeout
         addresses = int(source.device_address), int(destination.device_address)
-        self._kernel.launch(*addresses, *words)
+        self._kernel.launch(*addresses, source.size // WORD_BYTES, destination.size // WORD_BYTES)
         finished = self._kernel.await_any(DONE, self._deadline)
         if self._counter and (access := self._counter.failed_access()):
             raise DeviceError(f"the kernel met a bus error on a {access} of memory; {_RELOAD}")
@@ -110,47 +116,51 @@ class PynqLink:
 
     def _blank_buffers(self) -> None:
         with _asking_pynq("cannot clear the buffers"):
-            _blank(*self._buffers)
+            blank(*self._buffers.all())
 
     def _load(self) -> None:
         path, design = self._overlay.bitstream, self._overlay.design
-        with self._while_loading(), _asking_pynq(f"cannot load {path}; is it for this board?"):
-            loaded = pynq.Overlay(str(path), download=False, device=self.board)
-            kernel = Kernel(self._block(loaded, design.kernel))
-            counter = Counter(self._block(loaded, design.counter)) if design.counter else None
+        with self._while_loading(), _loading(path):
+            loaded, blocks = self._parse()
+            kernel = Kernel(blocks[design.kernel])
+            counter = Counter(blocks[design.counter]) if design.counter else None
             clocks = loaded.clock_dict
             loaded.clock_dict = {k: clocks[k] for k in clocks if k != pynq_clock.KERNEL_CLOCK}
             self.clock_mhz = pynq_clock.set_at_most(self._overlay.timed_mhz)
             loaded.download()
+            self._watch = pynq_state.Watch()
         self._loaded, self._kernel, self._counter = loaded, kernel, counter
         if counter and not counter.is_known():
             raise DeviceError(f"{path} does not match its .hwh; copy the overlay's folder again")
 
-    def _block(self, loaded: pynq.Overlay, address: int) -> dict[str, object]:
-        for description in loaded.ip_dict.values():
-            if description.get("phys_addr") == address:
-                return {**description, "device": self.board, "interrupts": {}}  # we poll
-        raise DeviceError("pynq has cached an older .hwh; run `pynq.PL.reset()` and open again")
-
-    def _allocate(self) -> None:
-        for words in _BUFFER_WORDS:
-            size = words * WORD_BYTES
-            with suppress(RuntimeError, MemoryError):
-                pair = [pynq.allocate(size, "u1", self.board, cacheable=True) for _ in range(2)]
-                _blank(*pair)
-                self._buffers, self.buffer_words = pair, words
-                return
-        raise DeviceError(
-            f"too little contiguous memory for two buffers of {size >> 10} KiB; shut down other "
-            "notebooks (see CmaFree in /proc/meminfo), or boot with a larger `cma=`"
-        )
+    def _parse(self) -> tuple[pynq.Overlay, dict[int, dict[str, object]]]:
+        """The overlay, not yet loaded, and its blocks by address."""
+        path, design = self._overlay.bitstream, self._overlay.design
+        # The second try is for pynq's cache, which may hold an older .hwh of the same name.
+        for forget in (pynq_state.forget_if_unreadable, pynq_state.forget_last_overlay):
+            forget()
+            parsed = pynq.Overlay(str(path), download=False, device=self.board)
+            blocks = {
+                block.get("phys_addr"): {**block, "device": self.board, "interrupts": {}}  # we poll
+                for block in parsed.ip_dict.values()
+            }
+            if all(address in blocks for address in (design.kernel, design.counter) if address):
+                return parsed, blocks
+        raise DeviceError(f"pynq finds no kernel where the .hwh of {path} has it; build it again")
 
 
-def _blank(*buffers: Any) -> None:  # noqa: ANN401
-    """This also wipes the secrets, and leaves no dirty line to overwrite the next reply."""
-    for buffer in buffers:
-        buffer.fill(_BLANK)
-        buffer.flush()
+@contextmanager
+def _loading(path: Path) -> Iterator[None]:
+    with _asking_pynq(f"cannot load {path}; is it for this board?"):
+        try:
+            yield
+        except OSError as error:
+            advice = "change to a folder that you can write in, since pynq writes a file there"
+            if error.filename == SCRATCH_FILE:
+                raise DeviceError(f"cannot load {path}; {advice} ({error})") from None
+            if error.filename:  # the FPGA manager's refusal of a bitstream names no file
+                raise DeviceError(f"cannot load {path}, since pynq met this: {error}") from None
+            raise
 
 
 @contextmanager

@@ -24,7 +24,7 @@ def open_device(config: Config, options: Options) -> Device:
     program = fabric.server(configure(overlay.manifest.preset, overlay.manifest.knobs))
     board = SimulatedDevice(program, overlay.design)
     timeout = options.timeout or fabric.TIMEOUT_S
-    link = PynqLink(overlay, board, timeout, while_loading=board.selected, release=board.switch_off)
+    link = PynqLink(overlay, timeout, while_loading=board.selected, release=board.switch_off)
     return pynq_board.checked_device("pynq-sim", overlay, link)
 
 

@@ -1,44 +1,49 @@
-"""A `pynq.Device` whose registers and memory are simulated. Its cache is not coherent."""
+"""pynq's own device for a board, over simulated registers and memory with no coherent cache.
 
-import threading
+Where releases of pynq differ, it does what is worst for a driver.
+"""
+
+import asyncio
+import os
+import shutil
+import tempfile
 import weakref
-from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, suppress
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 import pynq
-import pynq.ps
 from pynq.buffer import PynqBuffer
-from pynqmetadata.frontends import Metadata
+from pynq.pl_server.embedded_device import EmbeddedDevice
 
 from ...simulator import WORD_BYTES
 from ..handoff import Handoff
+from ..pynq_link import SCRATCH_FILE
+from . import pynq_system
 from .fabric import COUNTER, MEMORY_BYTES, Fabric, Fault, Verb
-
-try:
-    from pynq.metadata.runtime_metadata_parser import RuntimeMetadataParser
-except ImportError:  # it moved in pynq 4
-    from pynqmetadata.views.runtime import RuntimeMetadataParser
 
 _PAGE = 4096
 _REGISTER_SPAN = 0x1000
 # The I/O PLLs as the boards boot: 1000 MHz on a Zynq-7000 and 1500 MHz on a Zynq UltraScale+.
 _PLL_REGISTERS = {0xF800_0108: 20 << 12, 0xFF5E_0020: 90 << 8 | 1 << 16}
 _FIRST_ADDRESS = {"armv7l": 0x1800_0000, "aarch64": 0x8_0000_0000}
-_GLOBALS = threading.Lock()
 
 
-class SimulatedDevice(pynq.Device):  # type: ignore[misc]
+class SimulatedDevice(EmbeddedDevice):  # type: ignore[misc]
+    name = "kemflow-sim"
+    BS_FPGA_MAN = BS_FPGA_MAN_FLAGS = os.devnull
+
     def __init__(self, server: Path, design: Handoff) -> None:
-        super().__init__("kemflow-sim")
-        self.name, self.arch = "kemflow-sim", design.machine
+        pynq.Device.__init__(self, self.name)  # those between would open XRT
+        self.arch = design.machine
+        self.folder = Path(tempfile.mkdtemp(prefix="kemflow-pynq-"))  # for what pynq keeps on disk
+        weakref.finalize(self, _remove, self.folder, os.getpid())
         self.capabilities = {"REGISTER_RW": True}
         self.processor_registers = dict(_PLL_REGISTERS)
         self.clocks_are_locked = False  # as if the firmware owned them
         self.free_bytes = MEMORY_BYTES
-        self.downloads = 0
+        self.downloads = self.synced_bytes = 0
         self._fabric = Fabric(server)
         self._blocks = {design.kernel: 0, design.counter: COUNTER}
         self._next_address = _FIRST_ADDRESS[self.arch]
@@ -51,30 +56,26 @@ class SimulatedDevice(pynq.Device):  # type: ignore[misc]
     def switch_off(self) -> None:
         self._fabric.close()
 
-    @contextmanager
-    def selected(self) -> Iterator[None]:
-        """Points pynq's globals here for a while, so that no real board is taken for this one."""
-        changes = [
-            (pynq.Device, "_active_device", self),
-            (pynq.Clocks, "device", self),
-            (pynq.Clocks, "_real_instance", None),
-            (pynq.ps, "CPU_ARCH", self.arch),
-        ]
-        with _GLOBALS:
-            earlier = [(owner, name, vars(owner).get(name)) for owner, name, _ in changes]
-            try:
-                _assign(changes)
-                yield
-            finally:
-                _assign(earlier)
+    def selected(self) -> AbstractContextManager[None]:
+        """Meanwhile pynq's probe finds this board."""
 
-    def get_bitfile_metadata(self, bitfile_name: str, partial: bool = False) -> object:
-        return RuntimeMetadataParser(Metadata(input=str(Path(bitfile_name).with_suffix(".hwh"))))
+        def probe() -> list[pynq.Device]:
+            asyncio.get_event_loop()  # as pynq's device does, which fails in a thread with none
+            pynq.Clocks.device = self
+            return [self]
 
-    def download(self, bitstream: object, parser: object = None) -> None:
+        return pynq_system.simulated(probe, self.arch, self.folder)
+
+    def download(self, bitstream: pynq.Bitstream, parser: object = None) -> None:
+        bitstream.binfile_name = self.name  # or pynq would copy it to /lib/firmware
+        super().download(bitstream, parser)
+
+    def _xrt_download(self, _: bytes) -> None:
         self._fabric.order(Verb.PROGRAM, value=1)
         self.downloads += 1
-        self.post_download(bitstream, parser, self.name)
+        with suppress(FileExistsError):  # it fails where pynq would, but leaves nothing behind
+            Path(SCRATCH_FILE).touch(exist_ok=False)
+            Path(SCRATCH_FILE).unlink()
 
     def read_registers(self, address: int, length: int) -> bytes:
         if (inside := self._in_fabric(address)) is not None:
@@ -99,12 +100,18 @@ class SimulatedDevice(pynq.Device):  # type: ignore[misc]
         return buffer
 
     def flush(self, bo: int, offset: int, _: int, size: int) -> None:
-        cached = self._buffers[bo].view("u1")[offset : offset + size]
+        """It costs the whole buffer, as from pynq 3.1, and moves only the slice, as before."""
+        whole = self._buffers[bo].view("u1")
+        self.synced_bytes += whole.size
+        cached = whole[offset : offset + size]
         self._fabric.order(Verb.FLUSH, bo + offset, size // WORD_BYTES, cached.tobytes())
 
-    def invalidate(self, bo: int, offset: int, _: int, size: int) -> None:
-        fresh = self._fabric.order(Verb.INVALIDATE, bo + offset, size // WORD_BYTES)
-        self._buffers[bo].view("u1")[offset : offset + len(fresh)] = np.frombuffer(fresh, "u1")
+    def invalidate(self, bo: int, *_: int) -> None:
+        """Of the whole buffer, as from pynq 3.1."""
+        whole = self._buffers[bo].view("u1")
+        self.synced_bytes += whole.size
+        fresh = self._fabric.order(Verb.INVALIDATE, bo, whole.size // WORD_BYTES)
+        whole[: len(fresh)] = np.frombuffer(fresh, "u1")
 
     def _in_fabric(self, address: int) -> int | None:
         offset = address % _REGISTER_SPAN
@@ -112,10 +119,6 @@ class SimulatedDevice(pynq.Device):  # type: ignore[misc]
         return None if block is None else block + offset
 
 
-def _assign(values: list[tuple[Any, str, Any]]) -> None:
-    """None takes the attribute away, except for the one that pynq declares as None."""
-    for owner, name, value in values:
-        if value is not None or name == "device":
-            setattr(owner, name, value)
-        elif name in vars(owner):
-            delattr(owner, name)
+def _remove(folder: Path, owner: int) -> None:
+    if os.getpid() == owner:  # and not a forked child, whose parent still needs it
+        shutil.rmtree(folder, ignore_errors=True)
