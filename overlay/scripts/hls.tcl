@@ -9,8 +9,8 @@ main {
     open_solution -reset solution -flow_target $flow_target
     set_part $part
     create_clock -period $period_ns -name default
-    # By default a reset spares statics, and a task that writes first may run on during it.
-    config_rtl -reset state
+    # As in the open flow, a reset reaches the control and the statics that have a reset pragma.
+    config_rtl -reset control
 
     foreach step $steps {
         phase $step

@@ -1,6 +1,7 @@
 """run the C++ test benches on the C++ and on its RTL"""
 
 from argparse import ArgumentParser, Namespace
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 from ..flow import hand, regression, sources, vitis
@@ -17,6 +18,7 @@ class _Result:
     passed: dict[str, bool | None]  # by step
     cycles: int | None
     complaint: str | None
+    gaps: Sequence[str] = ()
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -37,7 +39,7 @@ def run(options: Namespace) -> Report:
     every = [*sources.KERNELS, *([flows.WHOLE_KERNEL] if flow.is_vitis else [])]
     every = list(hand.KERNELS) if config.is_hand_rtl else every
     tops = {kernel: flows.top_of(kernel, flow) for kernel in options.kernel or every}
-    rows, complaints = [], []
+    rows, complaints, notes = [], [], []
     for kernel, top in tops.items():
         if flow.is_vitis:
             result = _on_vitis(top, config, flow.target, options.stall)
@@ -47,6 +49,7 @@ def run(options: Namespace) -> Report:
             result = _on_open_tools(top, config, options.stall)
         words = {step: _WORDS[passed] for step, passed in result.passed.items()}
         rows.append({"kernel": kernel, **words, "cycles": result.cycles})
+        notes += [f"{kernel}: {gap}" for gap in result.gaps]
         if result.complaint is not None:
             complaints.append(f"FAIL {kernel}:\n{result.complaint}")
 
@@ -54,8 +57,9 @@ def run(options: Namespace) -> Report:
     summary = f"{passed} passed, {failed} failed ({flow}, {config}); cycles are the whole bench's"
     table = common.table(list(rows[0]), [list(row.values()) for row in rows], len(rows[0]) - 1)
     data = {"passed": passed, "failed": failed, "kernels": rows, "failures": complaints}
-    text = "\n".join([table, "", *complaints, summary])
-    return Report(text, flows.described(config, flow) | data, CHECK_FAILED if failed else DONE)
+    data = flows.described(config, flow) | data | {"notes": notes}
+    text = "\n".join([table, "", *notes, *complaints, summary])
+    return Report(text, data, CHECK_FAILED if failed else DONE)
 
 
 def _on_open_tools(top: sources.Top, config: Config, stall: int) -> _Result:
@@ -73,4 +77,4 @@ def _on_vitis(top: sources.Top, config: Config, target: vitis.Target, stall: int
     outcome = vitis.run(top, config, target, _VITIS_STEPS, stalls=stall > 0)
     complaint = "\n".join([*outcome.problems, f"see {outcome.log}"]) if outcome.problems else None
     passed = {step: outcome.passed.get(step) for step in _VITIS_STEPS}
-    return _Result(passed, outcome.cycles, complaint)
+    return _Result(passed, outcome.cycles, complaint, outcome.gaps)

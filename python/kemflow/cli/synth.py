@@ -1,8 +1,8 @@
 """measure area, and delay or clock"""
 
 from argparse import ArgumentParser, Namespace
-from collections.abc import Mapping
-from dataclasses import asdict, dataclass, field
+from collections.abc import Mapping, Sequence
+from dataclasses import asdict, dataclass
 
 from .. import peers
 from ..errors import UsageError
@@ -43,7 +43,8 @@ The reports of that run are in {folder}."""
 class _Measured:
     record: Mapping[str, object]
     note: str
-    problems: list[str] = field(default_factory=list)
+    problems: Sequence[str] = ()
+    gaps: Sequence[str] = ()
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -70,9 +71,10 @@ def run(options: Namespace) -> Report:
     if options.kernel == "core" and "yosys" in measured.record:
         rows.append(["Xing & Li's RTL, same script", *map(peers.XING_LI_AREA.get, columns)])
     table = common.table(["design", *(_COLUMNS[name] for name in columns)], rows)
-    text = "\n".join([table, "", measured.note, *(f"FAIL {p}" for p in measured.problems)])
+    failures = [f"FAIL {problem}" for problem in measured.problems]
+    text = "\n".join([table, "", measured.note, *measured.gaps, *failures])
     data = {"kernel": options.kernel, "flow": flow.name, **dict.fromkeys(_COLUMNS)}
-    data |= {**measured.record, "failures": measured.problems}
+    data |= {**measured.record, "failures": [*measured.problems], "notes": [*measured.gaps]}
     status = CHECK_FAILED if measured.problems else DONE
     return Report(text, flows.described(config, flow) | data, status)
 
@@ -86,28 +88,25 @@ def _by_yosys(top: sources.Top, config: Config) -> _Measured:
 
 def _by_vitis(top: sources.Top, config: Config, flow: Flow) -> _Measured:
     outcome = vitis.run(top, config, flow.target, ["csynth", "export"])
-    estimate = outcome.estimate
-    assert estimate
-    used = estimate.resources
-    record = {
-        "version": estimate.version,
-        **_area(used["lut"], used["ff"], used["dsp"], used["bram18k"] / 2),
-        "estimated_period_ns": estimate.estimated_ns,
-        "folder": str(outcome.log.parent),
-    }
-    return _Measured(record, _VITIS_NOTE.format(target=flow.target, **record), outcome.problems)
+    record: dict[str, object] = {"version": launchers.vitis_hls().version, "area": None}
+    if estimate := outcome.estimate:
+        used = estimate.resources
+        record |= _area(used["lut"], used["ff"], used["dsp"], used["bram18k"] / 2)
+        record |= {"version": estimate.version, "estimated_period_ns": estimate.estimated_ns}
+    record["folder"] = str(outcome.log.parent)
+    note = _VITIS_NOTE.format(target=flow.target, **record)
+    return _Measured(record, note, outcome.problems, outcome.gaps)
 
 
 def _by_vivado(config: Config, flow: Flow) -> _Measured:
-    launchers.vivado()  # before the core is built for it
+    launcher = launchers.vivado()  # before the core is built for it
     best, attempts = vivado.implement(flow.core_rtl(config), flow.target)
-    used = best.utilisation
-    record = {
-        "origin": "Vivado",
-        "version": used.version,
+    record: dict[str, object] = {"origin": "Vivado", "version": launcher.version, "area": None}
+    if used := best.utilisation:
+        record |= _area(used.lut, used.ff, used.dsp, used.bram36)
+        record |= {"version": used.version, "slices": used.slices}
+    record |= {
         "part": flow.target.part,
-        **_area(used.lut, used.ff, used.dsp, used.bram36),
-        "slices": used.slices,
         "fmax_mhz": round(1000 / best.period_ns, 1),
         "attempts": [
             {"period_ns": a.period_ns, "slack_ns": a.timing.wns, "met": a.timing.met}
@@ -115,7 +114,8 @@ def _by_vivado(config: Config, flow: Flow) -> _Measured:
         ],
         "folder": str(best.folder),
     }
-    return _Measured(record, _VIVADO_NOTE.format(flow=flow, runs=len(attempts), **record))
+    note = _VIVADO_NOTE.format(flow=flow, runs=len(attempts), **record)
+    return _Measured(record, note, gaps=best.gaps)
 
 
 def _area(lut: int, ff: int, dsp: int, bram36: float) -> dict[str, float]:

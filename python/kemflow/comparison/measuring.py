@@ -113,20 +113,20 @@ def _blocks(plan: Plan, config: Config, row: Row) -> Row:
 def _by_vitis(plan: Plan, config: Config, row: Row) -> Row:
     outcome = vitis.run(sources.top(CORE), config, plan.flow.target, ["csynth"])
     outcome.require_pass()
-    estimate = outcome.estimate
-    assert estimate
-    used = estimate.resources
-    cells = Cells(used["lut"], used["ff"], used["dsp"], used["bram18k"] / 2)
-    versions = row.tools | {VITIS: estimate.version}
-    row = replace(row, cells=cells, tools=versions, estimated_period_ns=estimate.estimated_ns)
+    if estimate := outcome.estimate:
+        used = estimate.resources
+        cells = Cells(used["lut"], used["ff"], used["dsp"], used["bram18k"] / 2)
+        versions = row.tools | {VITIS: estimate.version}
+        row = replace(row, cells=cells, tools=versions, estimated_period_ns=estimate.estimated_ns)
     return _kept(row, outcome.log.parent)
 
 
 def _by_vivado(plan: Plan, config: Config, row: Row) -> Row:
     best, _ = vivado.implement(_flow(plan, config).core_rtl(config), plan.flow.target)
-    used = best.utilisation
-    cells, versions = Cells(used.lut, used.ff, used.dsp, used.bram36), {VIVADO: used.version}
-    row = replace(row, cells=cells, tools=row.tools | versions, mhz=round(1000 / best.period_ns, 1))
+    row = replace(row, mhz=round(1000 / best.period_ns, 1))
+    if used := best.utilisation:
+        cells = Cells(used.lut, used.ff, used.dsp, used.bram36)
+        row = replace(row, cells=cells, tools=row.tools | {VIVADO: used.version})
     return _kept(row, best.folder)
 
 

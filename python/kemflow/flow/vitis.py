@@ -14,6 +14,7 @@ from .sources import Top
 
 DEFAULT_PART = "xc7z020clg400-1"  # a 7-series part, as are the cells of the open flow
 DEFAULT_CLOCK_MHZ = 100.0
+_GAPS = "gaps.txt"
 
 
 @dataclass(frozen=True)
@@ -75,6 +76,7 @@ def core_rtl(config: Config, target: Target) -> Rtl:
     def build(folder: Path) -> None:
         outcome = run(top, config, target, ["csynth"])
         outcome.require_pass()
+        (folder / _GAPS).write_text("".join(f"{gap}\n" for gap in outcome.gaps), encoding="utf-8")
         verilog = outcome.log.parent / hls.SOLUTION / "syn/verilog"
         for name, data in hls_verilog.standalone_core(verilog, top.function).items():
             (folder / name).write_bytes(data)
@@ -82,6 +84,8 @@ def core_rtl(config: Config, target: Target) -> Rtl:
     recipe = cache.fingerprint(top.folder, OVERLAY / "scripts", Path(hls.__file__).parent)
     inputs = [recipe, config.compiler_flags(), target, launcher]
     folder = cache.entry("vitis", inputs, f"building {top.function} with Vitis HLS", build)
+    for gap in (folder / _GAPS).read_text("utf-8").splitlines():  # a cached core has them still
+        runs.say(f"note: for this core, {gap}")
     return Rtl(folder, top.function, symbol="", ports=[], stages={})
 
 
@@ -90,8 +94,8 @@ def with_probes(rtl: Rtl) -> Rtl:
 
     def build(folder: Path) -> None:
         modules = {path.stem: path.read_text("utf-8") for path in rtl.files}
-        top = rtl.module + hls_verilog.INNER_SUFFIX
-        modules[top] = vitis_probes.instrumented(modules[top], modules)
+        network = vitis_probes.network_of(rtl.module + hls_verilog.INNER_SUFFIX, modules)
+        modules[network] = vitis_probes.instrumented(modules[network], modules)
         for name, text in modules.items():
             (folder / f"{name}.v").write_text(text, encoding="utf-8")
 

@@ -1,6 +1,6 @@
 """Gives the Verilog from Vitis HLS the instruments of `compiler/verilog/probes.py`.
 
-Vitis's top has an instance for each task and FIFO. Inside a task, PORT_blk_n is low while it waits.
+One module has an instance for each task and FIFO. Inside a task, PORT_blk_n is low while it waits.
 """
 
 import json
@@ -34,8 +34,15 @@ class _Stream:
     read: str
 
 
+def network_of(top: str, modules: Mapping[str, str]) -> str:
+    """The name of that module: the top, unless Vitis has moved the tasks into one called KPN."""
+    inner = (match[1] for match in _INSTANCE.finditer(modules[top]))
+    return next((name for name in inner if re.search(r"_KPN(_\d+)?$", name)), top)
+
+
 def instrumented(top: str, modules: Mapping[str, str]) -> str:
-    """`top` is the text of Vitis's top module, and `modules` the text of each other by name."""
+    """`top` is the text of the network's module, and `modules` the text of each other by name."""
+    reset = "!ap_rst_n" if re.search(r"\bap_rst_n\b", top) else "ap_rst"
     instances = {match[2]: match for match in _INSTANCE.finditer(top)}
     pins = {name: dict(re.findall(r"\.(\w+)\((\w+)\)", m[3])) for name, m in instances.items()}
 
@@ -60,7 +67,7 @@ def instrumented(top: str, modules: Mapping[str, str]) -> str:
             moves = [f"{wires['if_write']} && {wires['if_full_n']}"]
             moves.append(f"{wires['if_read']} && {wires['if_empty_n']}")
             fifos.append(_Stream(name, int(size[1]), int(size[2]), writer, reader, *moves))
-            limits += _limit(fifos[-1], wires["if_full_n"])
+            limits += _limit(fifos[-1], wires["if_full_n"], reset)
             rewired = match[0].replace(f"({wires['if_full_n']})", f"({name}_room)")
             rewired = rewired.replace(f"({wires['if_write']})", f"({fifos[-1].written})")
             top = top.replace(match[0], f"wire {name}_room;\n{rewired}")
@@ -85,12 +92,12 @@ def _end(instance: str, signal: str, module: str) -> _End:
     return _End(process, int(stage[1]) if stage else 0, f"!{instance}.{signal}")
 
 
-def _limit(fifo: _Stream, full_n: str) -> Iterator[str]:
+def _limit(fifo: _Stream, full_n: str, reset: str) -> Iterator[str]:
     held, most = f"{fifo.name}_held", f"{fifo.name}_most"
     yield f"integer {held} = 0, {most} = {fifo.depth + 1};"
     yield f'initial if ($value$plusargs("{fifo.name}=%d", {most})) begin end'
     yield f"assign {full_n} = {fifo.name}_room && {held} < {most};"
-    yield f"always @(posedge ap_clk) if (!ap_rst_n) {held} <= 0;"
+    yield f"always @(posedge ap_clk) if ({reset}) {held} <= 0;"
     yield f"  else {held} <= {held} + 32'({fifo.written}) - 32'({fifo.read});"
 
 

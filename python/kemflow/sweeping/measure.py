@@ -3,11 +3,12 @@
 import hashlib
 import sys
 import tempfile
+from collections.abc import Sequence
 from pathlib import Path
 
 from .. import bench
 from ..device import Device
-from ..errors import DeviceError
+from ..errors import DeviceError, ToolError
 from ..flow import cache, hand, latency, programs, regression, sources, synthesis, tools, vitis
 from ..flow import vivado as vivado_flow
 from ..flow.choice import Flow
@@ -95,7 +96,7 @@ def _vitis_kernel(top: sources.Top, config: Config, flow: Flow) -> Figures:
     outcome = vitis.run(top, config, flow.target, ["csim", "csynth", "cosim"])
     outcome.require_pass()
     if outcome.cycles is None:
-        raise CheckError(f"Vitis HLS counted no cycles in co-simulation (see {outcome.log})")
+        raise _incomplete(outcome.gaps or [f"Vitis HLS counted no cycles (see {outcome.log})"])
     return {"bench_cycles": outcome.cycles, **_estimated(outcome)}
 
 
@@ -151,7 +152,8 @@ def _by_yosys(rtl: Rtl) -> Figures:
 
 
 def _estimated(outcome: hls.Outcome) -> Figures:
-    assert outcome.estimate
+    if not outcome.estimate:
+        raise _incomplete(outcome.gaps)
     used = outcome.estimate.resources
     period_ns = outcome.estimate.estimated_ns
     return {**used, "bram36": used["bram18k"] / 2, "estimated_period_ns": period_ns}
@@ -159,5 +161,12 @@ def _estimated(outcome: hls.Outcome) -> Figures:
 
 def _by_vivado(rtl: Rtl, flow: Flow) -> Figures:
     best = vivado_flow.implement(rtl, flow.target)[0]
+    if not best.utilisation:
+        raise _incomplete(best.gaps)
     cells = {k: getattr(best.utilisation, k) for k in ("lut", "ff", "dsp", "bram36", "slices")}
     return {**cells, "fmax_mhz": round(1000 / best.period_ns, 1)}
+
+
+def _incomplete(gaps: Sequence[str]) -> ToolError:
+    """A point is ranked by all of its figures. One that lacks any has failed, but is not wrong."""
+    return ToolError("; ".join(gaps))
