@@ -32,18 +32,42 @@ module kemflow_counter (
     output reg         s_axi_control_RVALID,
     input  wire        s_axi_control_RREADY,
 
-    (* X_INTERFACE_INFO = "xilinx.com:interface:aximm:1.0 monitor ARVALID" *)
+    // Vivado compares a monitor's widths with the bus's, so the unused addresses and data are here.
+    // Every kernel drives these signals: pynq may refuse a design with a pin that nothing drives.
+    (* X_INTERFACE_INFO = "xilinx.com:interface:aximm:1.0 monitor ARADDR" *)
     (* X_INTERFACE_MODE = "monitor" *)
-    (* X_INTERFACE_PARAMETER = "PROTOCOL AXI4" *)
+    (* X_INTERFACE_PARAMETER = "PROTOCOL AXI4, DATA_WIDTH 64, ADDR_WIDTH 64" *)
+    input  wire [63:0] monitor_ARADDR,
+    (* X_INTERFACE_INFO = "xilinx.com:interface:aximm:1.0 monitor ARVALID" *)
     input  wire        monitor_ARVALID,
-    (* X_INTERFACE_INFO = "xilinx.com:interface:aximm:1.0 monitor RVALID" *)
-    input  wire        monitor_RVALID,
+    (* X_INTERFACE_INFO = "xilinx.com:interface:aximm:1.0 monitor ARREADY" *)
+    input  wire        monitor_ARREADY,
+    (* X_INTERFACE_INFO = "xilinx.com:interface:aximm:1.0 monitor RDATA" *)
+    input  wire [63:0] monitor_RDATA,
     (* X_INTERFACE_INFO = "xilinx.com:interface:aximm:1.0 monitor RRESP" *)
     input  wire [ 1:0] monitor_RRESP,
+    (* X_INTERFACE_INFO = "xilinx.com:interface:aximm:1.0 monitor RVALID" *)
+    input  wire        monitor_RVALID,
+    (* X_INTERFACE_INFO = "xilinx.com:interface:aximm:1.0 monitor RREADY" *)
+    input  wire        monitor_RREADY,
+    (* X_INTERFACE_INFO = "xilinx.com:interface:aximm:1.0 monitor AWADDR" *)
+    input  wire [63:0] monitor_AWADDR,
+    (* X_INTERFACE_INFO = "xilinx.com:interface:aximm:1.0 monitor AWVALID" *)
+    input  wire        monitor_AWVALID,
+    (* X_INTERFACE_INFO = "xilinx.com:interface:aximm:1.0 monitor AWREADY" *)
+    input  wire        monitor_AWREADY,
+    (* X_INTERFACE_INFO = "xilinx.com:interface:aximm:1.0 monitor WDATA" *)
+    input  wire [63:0] monitor_WDATA,
+    (* X_INTERFACE_INFO = "xilinx.com:interface:aximm:1.0 monitor WVALID" *)
+    input  wire        monitor_WVALID,
+    (* X_INTERFACE_INFO = "xilinx.com:interface:aximm:1.0 monitor WREADY" *)
+    input  wire        monitor_WREADY,
+    (* X_INTERFACE_INFO = "xilinx.com:interface:aximm:1.0 monitor BRESP" *)
+    input  wire [ 1:0] monitor_BRESP,
     (* X_INTERFACE_INFO = "xilinx.com:interface:aximm:1.0 monitor BVALID" *)
     input  wire        monitor_BVALID,
-    (* X_INTERFACE_INFO = "xilinx.com:interface:aximm:1.0 monitor BRESP" *)
-    input  wire [ 1:0] monitor_BRESP
+    (* X_INTERFACE_INFO = "xilinx.com:interface:aximm:1.0 monitor BREADY" *)
+    input  wire        monitor_BREADY
 );
   localparam [31:0] IDENTITY = 32'h4b46_0001;
 
@@ -52,7 +76,10 @@ module kemflow_counter (
   reg counting, clear;
 
   wire unused = &{s_axi_control_AWADDR, s_axi_control_WDATA, s_axi_control_WSTRB,
-                  s_axi_control_ARADDR[1:0], monitor_RRESP[0], monitor_BRESP[0]};
+                  s_axi_control_ARADDR[1:0], monitor_RRESP[0], monitor_BRESP[0],
+                  monitor_ARADDR, monitor_ARREADY, monitor_RDATA, monitor_RREADY, monitor_AWADDR,
+                  monitor_AWVALID, monitor_AWREADY, monitor_WDATA, monitor_WVALID, monitor_WREADY,
+                  monitor_BREADY};
 
   assign {s_axi_control_AWREADY, s_axi_control_WREADY} = {2{clear}};
   assign {s_axi_control_BRESP, s_axi_control_RRESP} = 4'b0;

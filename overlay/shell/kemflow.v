@@ -35,40 +35,73 @@ module kemflow (
     output wire        s_axi_control_RVALID,
     input  wire        s_axi_control_RREADY,
 
+    // Vivado adds no port to an interface that is named this way, so each must name it (UG994).
     (* X_INTERFACE_INFO = "xilinx.com:interface:aximm:1.0 m_axi_gmem AWID" *)
     (* X_INTERFACE_PARAMETER = "MAX_BURST_LENGTH 16, SUPPORTS_NARROW_BURST 0, NUM_READ_OUTSTANDING 8, NUM_WRITE_OUTSTANDING 8" *)
     output wire [ 0:0] m_axi_gmem_AWID,
+    (* X_INTERFACE_INFO = "xilinx.com:interface:aximm:1.0 m_axi_gmem AWADDR" *)
     output wire [63:0] m_axi_gmem_AWADDR,
+    (* X_INTERFACE_INFO = "xilinx.com:interface:aximm:1.0 m_axi_gmem AWLEN" *)
     output wire [ 7:0] m_axi_gmem_AWLEN,
+    (* X_INTERFACE_INFO = "xilinx.com:interface:aximm:1.0 m_axi_gmem AWSIZE" *)
     output wire [ 2:0] m_axi_gmem_AWSIZE,
+    (* X_INTERFACE_INFO = "xilinx.com:interface:aximm:1.0 m_axi_gmem AWBURST" *)
     output wire [ 1:0] m_axi_gmem_AWBURST,
+    (* X_INTERFACE_INFO = "xilinx.com:interface:aximm:1.0 m_axi_gmem AWCACHE" *)
     output wire [ 3:0] m_axi_gmem_AWCACHE,
+    (* X_INTERFACE_INFO = "xilinx.com:interface:aximm:1.0 m_axi_gmem AWPROT" *)
     output wire [ 2:0] m_axi_gmem_AWPROT,
+    (* X_INTERFACE_INFO = "xilinx.com:interface:aximm:1.0 m_axi_gmem AWVALID" *)
     output wire        m_axi_gmem_AWVALID,
+    (* X_INTERFACE_INFO = "xilinx.com:interface:aximm:1.0 m_axi_gmem AWREADY" *)
     input  wire        m_axi_gmem_AWREADY,
+    (* X_INTERFACE_INFO = "xilinx.com:interface:aximm:1.0 m_axi_gmem WDATA" *)
     output wire [63:0] m_axi_gmem_WDATA,
+    (* X_INTERFACE_INFO = "xilinx.com:interface:aximm:1.0 m_axi_gmem WSTRB" *)
     output wire [ 7:0] m_axi_gmem_WSTRB,
+    (* X_INTERFACE_INFO = "xilinx.com:interface:aximm:1.0 m_axi_gmem WLAST" *)
     output wire        m_axi_gmem_WLAST,
+    (* X_INTERFACE_INFO = "xilinx.com:interface:aximm:1.0 m_axi_gmem WVALID" *)
     output wire        m_axi_gmem_WVALID,
+    (* X_INTERFACE_INFO = "xilinx.com:interface:aximm:1.0 m_axi_gmem WREADY" *)
     input  wire        m_axi_gmem_WREADY,
+    (* X_INTERFACE_INFO = "xilinx.com:interface:aximm:1.0 m_axi_gmem BID" *)
     input  wire [ 0:0] m_axi_gmem_BID,
+    (* X_INTERFACE_INFO = "xilinx.com:interface:aximm:1.0 m_axi_gmem BRESP" *)
     input  wire [ 1:0] m_axi_gmem_BRESP,
+    (* X_INTERFACE_INFO = "xilinx.com:interface:aximm:1.0 m_axi_gmem BVALID" *)
     input  wire        m_axi_gmem_BVALID,
+    (* X_INTERFACE_INFO = "xilinx.com:interface:aximm:1.0 m_axi_gmem BREADY" *)
     output wire        m_axi_gmem_BREADY,
+    (* X_INTERFACE_INFO = "xilinx.com:interface:aximm:1.0 m_axi_gmem ARID" *)
     output wire [ 0:0] m_axi_gmem_ARID,
+    (* X_INTERFACE_INFO = "xilinx.com:interface:aximm:1.0 m_axi_gmem ARADDR" *)
     output wire [63:0] m_axi_gmem_ARADDR,
+    (* X_INTERFACE_INFO = "xilinx.com:interface:aximm:1.0 m_axi_gmem ARLEN" *)
     output wire [ 7:0] m_axi_gmem_ARLEN,
+    (* X_INTERFACE_INFO = "xilinx.com:interface:aximm:1.0 m_axi_gmem ARSIZE" *)
     output wire [ 2:0] m_axi_gmem_ARSIZE,
+    (* X_INTERFACE_INFO = "xilinx.com:interface:aximm:1.0 m_axi_gmem ARBURST" *)
     output wire [ 1:0] m_axi_gmem_ARBURST,
+    (* X_INTERFACE_INFO = "xilinx.com:interface:aximm:1.0 m_axi_gmem ARCACHE" *)
     output wire [ 3:0] m_axi_gmem_ARCACHE,
+    (* X_INTERFACE_INFO = "xilinx.com:interface:aximm:1.0 m_axi_gmem ARPROT" *)
     output wire [ 2:0] m_axi_gmem_ARPROT,
+    (* X_INTERFACE_INFO = "xilinx.com:interface:aximm:1.0 m_axi_gmem ARVALID" *)
     output wire        m_axi_gmem_ARVALID,
+    (* X_INTERFACE_INFO = "xilinx.com:interface:aximm:1.0 m_axi_gmem ARREADY" *)
     input  wire        m_axi_gmem_ARREADY,
+    (* X_INTERFACE_INFO = "xilinx.com:interface:aximm:1.0 m_axi_gmem RID" *)
     input  wire [ 0:0] m_axi_gmem_RID,
+    (* X_INTERFACE_INFO = "xilinx.com:interface:aximm:1.0 m_axi_gmem RDATA" *)
     input  wire [63:0] m_axi_gmem_RDATA,
+    (* X_INTERFACE_INFO = "xilinx.com:interface:aximm:1.0 m_axi_gmem RRESP" *)
     input  wire [ 1:0] m_axi_gmem_RRESP,
+    (* X_INTERFACE_INFO = "xilinx.com:interface:aximm:1.0 m_axi_gmem RLAST" *)
     input  wire        m_axi_gmem_RLAST,
+    (* X_INTERFACE_INFO = "xilinx.com:interface:aximm:1.0 m_axi_gmem RVALID" *)
     input  wire        m_axi_gmem_RVALID,
+    (* X_INTERFACE_INFO = "xilinx.com:interface:aximm:1.0 m_axi_gmem RREADY" *)
     output wire        m_axi_gmem_RREADY
 );
   localparam [2:0] EIGHT_BYTES = 3'd3;

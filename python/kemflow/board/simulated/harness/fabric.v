@@ -75,8 +75,11 @@ module fabric (
       .s_axi_control_ARADDR(offset[3:0]), .s_axi_control_ARVALID(read_valid && to_counter),
       .s_axi_control_ARREADY(arready[1]), .s_axi_control_RDATA(counter_data),
       .s_axi_control_RVALID(read_back[1]), .s_axi_control_RREADY(1'b1),
-      .monitor_ARVALID(arvalid), .monitor_RVALID(rvalid), .monitor_RRESP(rresp),
-      .monitor_BVALID(bvalid), .monitor_BRESP(bresp)
+      .monitor_ARADDR(araddr), .monitor_ARVALID(arvalid), .monitor_ARREADY(1'b1),
+      .monitor_RDATA(rdata), .monitor_RRESP(rresp), .monitor_RVALID(rvalid), .monitor_RREADY(rready),
+      .monitor_AWADDR(awaddr), .monitor_AWVALID(awvalid), .monitor_AWREADY(1'b1),
+      .monitor_WDATA(wdata), .monitor_WVALID(wvalid), .monitor_WREADY(1'b1),
+      .monitor_BRESP(bresp), .monitor_BVALID(bvalid), .monitor_BREADY(bready)
   );
   /* verilator lint_on PINMISSING */
 endmodule
