@@ -22,6 +22,13 @@ def pytest_collection_modifyitems(config, items):
         items[:] = [item for item in items if not item.get_closest_marker("slow")]
 
 
+def pytest_terminal_summary(terminalreporter):
+    skipped = terminalreporter.stats.get("skipped", [])
+    if count := sum("--amd-headers" in str(report.longrepr) for report in skipped):
+        terminalreporter.section("the kernels were NOT checked on AMD's headers", yellow=True)
+        terminalreporter.line(f"To run those {count} tests: scripts/test --amd-headers DIR")
+
+
 @pytest.fixture(scope="session")
 def flow():
     require(tools.clang, tools.opt, tools.llvm_library, tools.scipy, tools.verilator)
