@@ -1,5 +1,6 @@
 """Points on a Dask cluster. Jobs, points and logs travel as values, so no folder is shared."""
 
+import asyncio
 import threading
 import time
 from collections.abc import Callable, Iterator
@@ -36,7 +37,7 @@ class ClusterPool:
             self._client = _within(2 * CONNECT_S, connect)
         except (ValueError, TypeError) as error:
             raise UsageError(f"cannot use {address} as a Dask scheduler: {error}") from None
-        except (OSError, RuntimeError) as error:
+        except (OSError, RuntimeError, asyncio.TimeoutError) as error:
             raise ToolError(f"cannot reach a Dask scheduler at {address}: {error}") from None
 
     def tool_versions(self, method: Method) -> dict[str, str]:
@@ -79,29 +80,42 @@ class ClusterPool:
             yield
         except KemflowError as error:
             raise ToolError(f"on the cluster, {error}") from None
-        except TimeoutError:
+        except (TimeoutError, asyncio.TimeoutError):  # which differ in Python 3.10
             raise ToolError(f"{self._address} gave no answer in {PATIENCE_S} s") from None
         except Exception as error:  # anything that a remote machine can raise
             raise ToolError(f"the Dask cluster at {self._address} failed: {error!r}") from None
 
 
-@dataclass(frozen=True)
+@dataclass
 class _Remote:
     job: Job
     future: Future
     deadline: float
+    _outcome: tuple[Point, str] | None = None
 
     def done(self) -> bool:
-        return self.future.done() or time.monotonic() > self.deadline
+        """Only once the result is here: until then it can die with its worker, and be redone."""
+        if self._outcome is None and (self.future.done() or self._is_late()):
+            self._outcome = self._fetch()
+        return self._outcome is not None
 
     def result(self) -> tuple[Point, str]:
+        assert self._outcome
+        return self._outcome
+
+    def _is_late(self) -> bool:
+        return time.monotonic() > self.deadline
+
+    def _fetch(self) -> tuple[Point, str] | None:
         try:
             answer: tuple[Point, str] = self.future.result(timeout=CONNECT_S)
         except futures.CancelledError:
             raise ToolError("the Dask scheduler has dropped the sweep; a rerun resumes") from None
         except KilledWorker:
             problem = "each worker that tried it died"
-        except TimeoutError:
+        except (TimeoutError, asyncio.TimeoutError):
+            if not self._is_late():
+                return None
             problem = "no worker gave its result in time"
         except Exception as error:  # a worker without kemflow, say
             problem = f"the worker could not run it: {error!r}"
