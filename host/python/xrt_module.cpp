@@ -1,7 +1,12 @@
 // kemflow._xrt: apart from kemflow._host, so that importing kemflow does not need XRT's library.
+#include <pthread.h>
 #include <pybind11/chrono.h>
 #include <pybind11/pybind11.h>
 
+#include <algorithm>
+#include <cstdio>
+#include <cstdlib>
+#include <mutex>
 #include <utility>
 
 #include "../src/secrets.hpp"
@@ -13,12 +18,17 @@ using namespace kemflow;  // NOLINT(google-build-using-namespace)
 
 namespace {
 
+// Ctrl-C waits for the transfers in flight, and an emulated card takes seconds over a long one.
+constexpr size_t kEmulatedWords = 1 << 11;
+
 // Lets Ctrl-C end a long batch between two transfers, and leaves the device fit for use.
 class Interruptible : public Transport {
  public:
   explicit Interruptible(std::unique_ptr<Transport> inner) : inner_(std::move(inner)) {}
 
-  [[nodiscard]] size_t buffer_words() const override { return inner_->buffer_words(); }
+  [[nodiscard]] size_t buffer_words() const override {
+    return std::min(inner_->buffer_words(), most_words_);
+  }
   [[nodiscard]] size_t depth() const override { return inner_->depth(); }
 
   void submit(const Words& request, size_t reply_words) override {
@@ -59,11 +69,26 @@ class Interruptible : public Transport {
   }
 
   std::unique_ptr<Transport> inner_;
+  size_t most_words_ = std::getenv("XCL_EMULATION_MODE") != nullptr ? kEmulatedWords : SIZE_MAX;
   size_t in_flight_ = 0;
   bool interrupted_ = false;
 };
 
+// XRT's exit handler waits for a thread of its own, which a forked child does not have. So once
+// Python has shut down, the child leaves before the handlers that it inherited.
+void let_forked_children_exit() {
+#ifdef __GLIBC__  // which on_exit needs, as XRT does
+  static std::once_flag once;
+  static constexpr auto leave = [](int status, void*) {
+    std::fflush(nullptr);
+    std::_Exit(status);
+  };
+  std::call_once(once, [] { pthread_atfork(nullptr, nullptr, [] { on_exit(leave, nullptr); }); });
+#endif
+}
+
 py::capsule transport(const std::string& xclbin, unsigned card, std::chrono::milliseconds timeout) {
+  let_forked_children_exit();
   auto handover = std::make_unique<Handover>();
   {
     const py::gil_scoped_release released;

@@ -15,6 +15,13 @@ constexpr size_t kSlotsPerUnit = 2;
 // Neither a job nor a status word. So stale memory gives an error, and never an earlier answer.
 constexpr int kBlank = 0xff;
 constexpr const char* kFailed = "an earlier call failed; close the device and open it again";
+constexpr const char* kReset =
+    "reset the card (`xrt-smi reset`, or `xbutil reset` before XRT 2.18; on an embedded board, "
+    "reload the app or restart) and open it again";
+// On a flat embedded platform XRT takes only the xclbin's metadata, and reports success.
+constexpr const char* kNeverAnswered =
+    ". It has never answered, so on an embedded board it may not be in the FPGA: boot from the "
+    "image that `v++ --package` makes, or set enable_flat=true in xrt.ini";
 
 // Turns XRT's exceptions into ours.
 template <class Work>
@@ -173,12 +180,14 @@ class XrtTransport : public Transport {
 
   // `wait` returns a time-out or an error as a state, and does not throw.
   void require_completed(ert_cmd_state state) {
-    if (state == ERT_CMD_STATE_COMPLETED) return;
+    if (state == ERT_CMD_STATE_COMPLETED) {
+      has_answered_ = true;
+      return;
+    }
     hung_ = state == ERT_CMD_STATE_TIMEOUT;
     const std::string what = hung_ ? "did not finish in " + std::to_string(timeout_.count()) + " ms"
                                    : "ended in XRT's state " + std::to_string(state);
-    throw DeviceError("the kernel " + what +
-                      "; reset the card (`xbutil reset`, or reload the app) and open it again");
+    throw DeviceError("the kernel " + what + "; " + kReset + (has_answered_ ? "" : kNeverAnswered));
   }
 
   xrt::device device_;  // which a buffer needs to the end, and does not keep open
@@ -189,6 +198,7 @@ class XrtTransport : public Transport {
   size_t in_flight_ = 0;
   bool failed_ = false;
   bool hung_ = false;
+  bool has_answered_ = false;
 };
 
 }  // namespace
@@ -200,8 +210,9 @@ std::unique_ptr<Transport> xrt_transport(const std::string& xclbin, const XrtOpt
   const auto names = asking_xrt(xclbin + " is damaged", [&] { return unit_names(file, xclbin); });
 
   const std::string card = "card " + std::to_string(options.card);
-  xrt::device device = asking_xrt("cannot open " + card + "; `xbutil examine` lists the cards",
-                                  [&] { return xrt::device(options.card); });
+  xrt::device device =
+      asking_xrt("cannot open " + card + "; `xrt-smi examine` or `xbutil examine` lists the cards",
+                 [&] { return xrt::device(options.card); });
   const auto units = asking_xrt("cannot load " + xclbin + "; was it linked for " + card + "?",
                                 [&] { return open_units(device, file, names); });
   return asking_xrt("too little memory on " + card + "; close the programs that use it",

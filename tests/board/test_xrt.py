@@ -3,6 +3,7 @@
 import asyncio
 import ctypes
 import os
+import sys
 
 import pytest
 
@@ -12,7 +13,7 @@ from kemflow import DeviceError, UsageError, kat
 from kemflow.board.registers import ARGUMENTS
 from kemflow.board.simulated import fabric, xrt_card
 from kemflow.board.simulated.xclbin import xclbin
-from support import interrupted_after, require
+from support import interrupted_after, require, run
 
 
 @pytest.fixture
@@ -57,7 +58,7 @@ def test_too_little_memory(shim, monkeypatch):
 @pytest.mark.parametrize(
     ("fault", "operation", "message"),
     [
-        ("HANG", "keygen", "did not finish in 2000 ms; reset the card"),
+        ("HANG", "keygen", "did not finish in 2000 ms; reset the card .*xrt-smi.*xbutil.*again$"),
         ("READ_ERROR", "decaps", NO_STATUS),
         ("WRITE_ERROR", "keygen", NO_STATUS),
         ("LOST_FLUSH", "encaps", STALE["LOST_FLUSH"]),
@@ -95,12 +96,39 @@ def test_the_state_of_a_run_is_checked(card, shim):
         card.close()
 
 
-def test_ctrl_c_leaves_the_device_usable(shim, monkeypatch, rng):
-    monkeypatch.setattr(fabric, "MEMORY_BYTES", 1 << 17)  # for short transfers
-    with kemflow.open("xrt-sim") as device:
-        with interrupted_after(0.1):
-            device.kem().keygen_many(10_000)
-        check_exchange(device, rng, 5)
+def test_ctrl_c_leaves_the_device_usable(card, rng):
+    with interrupted_after(0.1):
+        card.kem().keygen_many(10_000)
+    check_exchange(card, rng, 5)
+
+
+def test_transfers_are_short_so_that_ctrl_c_waits_for_few_jobs(card, shim):
+    before = shim.kemflow_calls(0) + shim.kemflow_calls(1)
+    card.kem("ML-KEM-512").keygen_many(72)
+    assert shim.kemflow_calls(0) + shim.kemflow_calls(1) - before == 8
+
+
+def test_a_forked_child_ends_with_its_status_and_its_output(shim):
+    program = """if True:
+        import os, signal, sys, kemflow
+        with kemflow.open("xrt-sim") as device:
+            if not os.fork():
+                signal.alarm(20)
+                print("the child ends with", end=" ")
+                sys.exit(7)
+            print(os.waitstatus_to_exitcode(os.wait()[1]), len(device.kem().keygen()[0]))
+    """
+    assert run(sys.executable, "-c", program).stdout == "the child ends with 7 1184\n"
+
+
+def test_a_kernel_that_never_answers_may_not_be_in_the_fpga(shim, monkeypatch):
+    def after_a_hang(*arguments, **options):
+        assert shim.kemflow_inject(fabric.Fault.HANG) == 0
+        return kemflow.Device(*arguments, **options)
+
+    monkeypatch.setattr("kemflow.board.xrt_card.Device", after_a_hang)
+    with pytest.raises(DeviceError, match=r"never answered.*v\+\+ --package.*enable_flat=true"):
+        kemflow.open("xrt-sim", timeout=0.2)
 
 
 def test_the_gil_is_released_during_a_wait(shim):
@@ -140,7 +168,7 @@ def test_the_wrong_file(shim, tmp_path, contents, error, message):
 
 
 def test_a_card_that_is_not_there(shim):
-    with pytest.raises(DeviceError, match="cannot open card 3"):
+    with pytest.raises(DeviceError, match=r"cannot open card 3.*xrt-smi.*xbutil"):
         kemflow.open("xrt-sim", card=3)
 
 
