@@ -44,6 +44,7 @@ class SimulatedDevice(EmbeddedDevice):  # type: ignore[misc]
         self.clocks_are_locked = False  # as if the firmware owned them
         self.free_bytes = MEMORY_BYTES
         self.downloads = self.synced_bytes = 0
+        self._loop: asyncio.AbstractEventLoop | None = None
         self._fabric = Fabric(server)
         self._blocks = {design.kernel: 0, design.counter: COUNTER}
         self._next_address = _FIRST_ADDRESS[self.arch]
@@ -60,7 +61,8 @@ class SimulatedDevice(EmbeddedDevice):  # type: ignore[misc]
         """Meanwhile pynq's probe finds this board."""
 
         def probe() -> list[pynq.Device]:
-            asyncio.get_event_loop()  # as pynq's device does, which fails in a thread with none
+            # As pynq's device does once, which fails in a thread that has none.
+            self._loop = self._loop or asyncio.get_event_loop()
             pynq.Clocks.device = self
             return [self]
 

@@ -18,7 +18,7 @@ _read_state = global_state.load_global_state
 
 @contextmanager
 def simulated(probe: Callable[[], list[Any]], machine: str, folder: Path) -> Iterator[None]:
-    """Only for a while, so that no real board is taken for this one. pynq's files go in `folder`."""
+    """Only for a while, so that a real board stays apart. pynq's files go in `folder`."""
     changes = [
         (type(pynq.Device), "_subclasses", {0: SimpleNamespace(_probe_=probe)}),
         (pynq.Device, "_devices", _ABSENT),
