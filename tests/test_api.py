@@ -1,8 +1,11 @@
 import asyncio
 import itertools
+import pickle
 import sys
 from concurrent.futures import ThreadPoolExecutor
+from types import SimpleNamespace
 
+import numpy as np
 import pytest
 
 import kemflow
@@ -75,6 +78,8 @@ def test_bad_arguments_to_open(arguments, message):
 def test_bad_input_names_its_cause_and_harms_nothing(kem):
     ek, dk = kem.keygen()
     key, ct = kem.encaps(ek)
+    released = memoryview(ek)
+    released.release()
     for error, message, call in [
         (InvalidKeyError, "1184 bytes, not 1183", lambda: kem.encaps(ek[1:])),
         (InvalidKeyError, "modulus check", lambda: kem.encaps(b"\xff" * 1184)),
@@ -88,6 +93,10 @@ def test_bad_input_names_its_cause_and_harms_nothing(kem):
         (UsageError, "both d and z", lambda: kem.keygen(d=bytes(32))),
         (UsageError, "2 keys but 1 ciphertexts", lambda: kem.decaps_many([dk, dk], [ct])),
         (UsageError, "takes a list", lambda: kem.encaps_many(ek)),
+        (InvalidKeyError, "has been released", lambda: kem.encaps(released)),
+        (UsageError, "has been released", lambda: kemflow.keys.load_public(released)),
+        (UsageError, "cannot be pickled", lambda: pickle.dumps(kem)),
+        (UsageError, "not ndarray", lambda: kem.keygen_many(np.array([1, 2]))),
         (UsageError, "not -1", lambda: kem.keygen_many(-1)),
         (UsageError, "not float", lambda: kem.keygen_many(2.0)),
         (UsageError, "1000000 jobs", lambda: kem.keygen_many(10**30)),
@@ -139,6 +148,65 @@ def test_one_bad_key_in_a_batch(kem):
     opened = kem.decaps_many([dk] * 3, [cts[0], b"", cts[2]], return_exceptions=True)
     assert opened[::2] == [keys[0], keys[2]]
     assert isinstance(opened[1], InvalidCiphertextError)
+
+
+def refilled(values, view=lambda buffer: buffer):
+    buffer = bytearray(len(values[0]))
+    for value in values:
+        buffer[:] = value
+        yield view(buffer)
+
+
+@pytest.mark.parametrize("view", [lambda b: b, lambda b: memoryview(b).toreadonly()])
+def test_a_generator_may_reuse_its_buffer(kem, rng, view):
+    d, z, m = ([rng.randbytes(32) for _ in range(3)] for _ in range(3))
+    pairs = kem.keygen_many(3, d=refilled(d, view), z=refilled(z, view))
+    assert pairs == kem.keygen_many(3, d=d, z=z)
+    eks, dks = zip(*pairs, strict=True)
+    sent = kem.encaps_many(refilled(eks, view), m=refilled(m, view))
+    assert sent == kem.encaps_many(eks, m=m)
+    keys, cts = zip(*sent, strict=True)
+    assert kem.decaps_many(refilled(dks, view), refilled(cts, view)) == list(keys)
+
+
+def test_the_copy_of_a_secret_is_wiped_and_the_callers_is_not(kem):
+    core, seed, passed = kem._core, bytearray(b"\1" * 32), []
+    kem._core = SimpleNamespace(keygen_from=lambda d, z: passed.extend(d) or core.keygen_from(d, z))
+    kem.keygen(d=seed, z=seed)
+    assert (passed, seed) == ([bytes(32)], b"\1" * 32)
+
+
+def test_a_value_of_the_wrong_type_takes_its_jobs_place(kem):
+    ek, dk = kem.keygen()
+    (key, ct), refused, _ = kem.encaps_many([ek, None, ek], return_exceptions=True)
+    assert repr(refused) == "InvalidKeyError('index 1: ek must be bytes, not NoneType')"
+    opened = kem.decaps_many([dk, dk], ["text", ct], return_exceptions=True)
+    assert [type(opened[0]), opened[1]] == [InvalidCiphertextError, key]
+
+
+@pytest.mark.parametrize(
+    ("bad", "jobs"), [(b"\xff" * 1184, 64), (b"short", 2), (None, 2)], ids=type
+)
+def test_a_bad_key_ends_a_long_batch_early(kem, bad, jobs):
+    ek, _ = kem.keygen()
+    with pytest.raises(InvalidKeyError, match=r"^index 2: "):
+        kem.encaps_many([ek, ek, bad, *[ek] * 2000])
+    assert kem.device.last_run.jobs == jobs
+
+
+def test_a_batch_in_parts_is_one_call(cosim, rng, monkeypatch):
+    monkeypatch.setattr("kemflow.device._LONGEST_WHOLE_BATCH", 2)
+    monkeypatch.setattr("kemflow.device._FIRST_PART", 1)
+    kem, m = cosim.kem(), [rng.randbytes(32) for _ in range(6)]
+    eks = [ek for ek, _ in kem.keygen_many(6)]
+    whole, cycles = kem.encaps_many(eks, m=m, return_exceptions=True), cosim.last_run.cycles
+    assert kem.encaps_many(eks, m=m) == whole
+    assert cosim.last_run.jobs == 6
+    assert cosim.last_run.cycles >= cycles
+    with pytest.raises(InvalidKeyError, match=r"^index 5: the encapsulation key fails"):
+        kem.encaps_many([*eks[:5], b"\xff" * 1184])
+    kem.keygen()
+    assert cosim.last_run.jobs == 1
 
 
 def test_threads_take_turns(kem):
