@@ -1,6 +1,7 @@
 """Key files put together byte by byte from the oracle's keys, with none of kemflow's code."""
 
 import base64
+import json
 import textwrap
 from functools import cache
 
@@ -34,6 +35,30 @@ def spki(scheme, ek, parameters=b""):
 
 def pkcs8(scheme, key, *more, version=0):
     return tlv(0x30, tlv(0x02, bytes([version])), algorithm(scheme), tlv(0x04, key), *more)
+
+
+def key_usage():
+    """An attribute of PKCS #8, as Windows adds it."""
+    usage = tlv(0x31, tlv(0x03, b"\0\x20"))
+    return tlv(0xA0, tlv(0x30, tlv(0x06, bytes.fromhex("551d0f")), usage))
+
+
+def certificate(key_info, signature=bytes(64)):
+    ed25519 = tlv(0x30, tlv(0x06, bytes.fromhex("2b6570")))
+    name = tlv(0x30, tlv(0x31, tlv(0x30, tlv(0x06, bytes.fromhex("550403")), tlv(0x0C, b"test"))))
+    validity = tlv(0x30, tlv(0x17, b"250101000000Z") * 2)
+    version, serial = tlv(0xA0, tlv(0x02, b"\2")), tlv(0x02, b"\1")
+    body = tlv(0x30, version, serial, ed25519, name, validity, name, key_info)
+    return tlv(0x30, body, ed25519, tlv(0x03, b"\0", signature))
+
+
+def base64url(data):
+    return base64.urlsafe_b64encode(data).decode().rstrip("=")
+
+
+def jwk(scheme, **changes):
+    key = {"kty": "AKP", "alg": scheme, "pub": base64url(pair(scheme)[0]), "priv": base64url(SEED)}
+    return json.dumps({k: v for k, v in (key | changes).items() if v is not None}, indent=1)
 
 
 def forms(seed, dk):

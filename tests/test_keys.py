@@ -20,13 +20,27 @@ from cryptography.hazmat.primitives.serialization import (
 
 import kemflow
 from kemflow import DeviceError, InvalidCiphertextError, InvalidKeyError, UsageError, keys
-from key_files import SEED, forms, pair, pem, pkcs8, private_der, spki, tlv
+from key_files import (
+    SEED,
+    base64url,
+    certificate,
+    forms,
+    jwk,
+    key_usage,
+    pair,
+    pem,
+    pkcs8,
+    private_der,
+    spki,
+    tlv,
+)
 from saving import SAVED_AS
 from support import ML_KEM, flipped, run
 
 SCHEME = "ML-KEM-512"
 EK, DK = pair(SCHEME)
 PUBLIC_PEM = pem("PUBLIC KEY", spki(SCHEME, EK))
+CERTIFICATE_PEM = pem("CERTIFICATE", certificate(spki(SCHEME, EK)))
 PRIVATE_PEM = pem("PRIVATE KEY", private_der(SCHEME, "seed"))
 
 
@@ -72,10 +86,10 @@ def test_keys_ciphertexts_and_secrets_pass_both_ways_with_cryptography(device, s
 def test_a_text_file_however_saved(csim, saved_as):
     save = SAVED_AS[saved_as]
     wrapped = "\n".join(EK[at : at + 16].hex(":").upper() for at in range(0, len(EK), 16))
-    for text in (PUBLIC_PEM, wrapped):
+    for text in (PUBLIC_PEM, wrapped, CERTIFICATE_PEM, jwk(SCHEME, priv=None)):
         assert keys.load_public(save(text)).ek == EK
         assert keys.load_ciphertext(save(f"{EK[:768].hex()}\n")) == EK[:768]
-    for text in (PRIVATE_PEM, f"{SEED.hex()}\n"):
+    for text in (PRIVATE_PEM, f"{SEED.hex()}\n", jwk(SCHEME)):
         assert keys.load_private(save(text), csim, SCHEME).dk == DK
 
 
@@ -88,6 +102,9 @@ def test_a_text_file_however_saved(csim, saved_as):
         PUBLIC_PEM.replace("BEGIN PUBLIC KEY", "begin public key"),
         PRIVATE_PEM + PUBLIC_PEM,
         base64.b64encode(spki(SCHEME, EK)).decode(),
+        base64url(EK),
+        jwk(SCHEME, priv=None, kid="did:example:1#key-1"),
+        f'{{"keys": [{{"kty": "RSA"}}, {jwk(SCHEME, priv=None)}]}}',
         spki(SCHEME, EK).hex(),
         f"0x{EK.hex()}  # Alice's",
         ", ".join(f"0x{byte:02X}" for byte in EK),
@@ -112,12 +129,13 @@ def test_any_bytes_of_the_right_length_are_a_ciphertext():
     "der",
     [
         pkcs8(SCHEME, SEED),
+        pkcs8(SCHEME, tlv(0x04, SEED)),
         pkcs8(SCHEME, DK),
         pkcs8(SCHEME, tlv(0x04, DK, EK)),
-        pkcs8(SCHEME, tlv(0x80, SEED), tlv(0xA0, tlv(0x30)), tlv(0x81, b"\0", EK), version=1),
+        pkcs8(SCHEME, tlv(0x80, SEED), key_usage(), tlv(0x81, b"\0", EK), version=1),
         private_der(SCHEME, "seed") + b"\n",
     ],
-    ids=["bare seed", "bare dk", "dk then ek", "attributes and ek", "line end"],
+    ids=["bare seed", "wrapped seed", "bare dk", "dk then ek", "attributes and ek", "line end"],
 )
 def test_the_rarer_forms_of_pkcs_8(csim, der):
     assert keys.load_private(der, csim).dk == DK
@@ -138,6 +156,7 @@ def test_raw_bytes_are_ml_kem_unless_the_scheme_says_otherwise(csim):
         keys.PublicKey("Kyber512", ek).encode("pem")
 
 
+KYBER_OID = bytes.fromhex("2b0601040181b01a050601")  # 1.3.6.1.4.1.22554.5.6.1
 BAD_KEYS = [
     (pkcs8(SCHEME, forms(flipped(SEED), DK)["both"]), "seed and the expanded key disagree"),
     (pkcs8(SCHEME, forms(SEED, flipped(DK, -1))["both"]), "seed and the expanded key disagree"),
@@ -146,7 +165,7 @@ BAD_KEYS = [
     (DK[:768] + b"\xff" * 3 + DK[771:], "modulus check"),
     (pkcs8(SCHEME, tlv(0x04, DK, flipped(EK))), "not that of its private key"),
     (pkcs8("ML-KEM-768", tlv(0x04, DK)), "expanded key of ML-KEM-768 has 2400 bytes, not 1632"),
-    (pkcs8(SCHEME, tlv(0x80, SEED[:32])), "a seed has 64 bytes, not 32"),
+    (pkcs8(SCHEME, tlv(0x80, SEED[:32])), "no known form: a seed has 64 bytes"),
     (pkcs8(SCHEME, tlv(0x80, SEED), version=2), "unknown version"),
     (spki(SCHEME, EK, parameters=tlv(0x05)), "has parameters"),
     (private_der(SCHEME, "seed")[:64], "damaged or cut short"),
@@ -161,7 +180,16 @@ BAD_KEYS = [
     (SEED[:32].hex().encode(), "no raw key has 32 bytes"),
     (b"This is no key, though it has just as many letters as a seed: 64", "it is text"),
     (DK[:-1], "no raw key has 1631 bytes"),
-    (tlv(0x30, tlv(0x05) * 9000), "limit of 16 KiB"),
+    (tlv(0x30, tlv(0x05) * 32_767), "limit of 64 KiB"),
+    (certificate(spki(SCHEME, EK)), "holds only a public key"),
+    (tlv(0x30, tlv(0x30, tlv(0x06, KYBER_OID)), tlv(0x03, b"\0", EK)), "round-3 Kyber"),
+    (jwk(SCHEME, pub=base64url(flipped(EK))).encode(), "the public key in the file is not"),
+    (jwk(SCHEME, priv=base64url(SEED[:32])).encode(), "priv has 64 bytes, not 32"),
+    (jwk(SCHEME, priv=5).encode(), "priv is not base64url"),
+    (jwk(SCHEME, kty="OKP").encode(), "no ML-KEM key, but OKP"),
+    (jwk(SCHEME, alg="ML-DSA-44").encode(), "its alg one of"),
+    (jwk(SCHEME).encode()[:-9], "not whole JSON"),
+    (f'{{"keys": [{jwk(SCHEME)}, {jwk("ML-KEM-768")}]}}'.encode(), "has 2 ML-KEM keys"),
 ]
 
 
@@ -177,11 +205,13 @@ def test_a_file_of_another_kind_is_named(csim, encoding):
     signer, password = ed25519.Ed25519PrivateKey.generate(), b"hunter2"
     locked = serialization.BestAvailableEncryption(password)
     day, nobody = datetime.datetime(2025, 1, 1), x509.Name.from_rfc4514_string("CN=test")
-    certificate = x509.CertificateBuilder(nobody, nobody, signer.public_key(), 1, day, day)
+    request = x509.CertificateSigningRequestBuilder(nobody).sign(signer, None)
+    issued = x509.CertificateBuilder(nobody, nobody, signer.public_key(), 1, day, day)
     curve = ec.generate_private_key(ec.SECP256R1())
     files = {
         "encrypted": signer.private_bytes(encoding, PrivateFormat.PKCS8, locked),
-        "certificate": certificate.sign(signer, None).public_bytes(encoding),
+        "certificate's key is for Ed25519": issued.sign(signer, None).public_bytes(encoding),
+        "certificate request": request.public_bytes(encoding),
         "for Ed25519,": signer.private_bytes(encoding, PrivateFormat.PKCS8, NoEncryption()),
         "for EC,": curve.public_key().public_bytes(encoding, PublicFormat.SubjectPublicKeyInfo),
         "EC PRIVATE KEY|no ML-KEM key": curve.private_bytes(
@@ -192,6 +222,23 @@ def test_a_file_of_another_kind_is_named(csim, encoding):
     for reason, data in files.items():
         with pytest.raises(InvalidKeyError, match=reason):
             keys.load_private(data, csim)
+
+
+def test_a_certificate_gives_its_public_key():
+    signer = ed25519.Ed25519PrivateKey.generate()
+    theirs = mlkem.MLKEM768PrivateKey.generate().public_key()
+    day, nobody = datetime.datetime(2025, 1, 1), x509.Name.from_rfc4514_string("CN=test")
+    issuer = x509.CertificateBuilder(nobody, nobody, signer.public_key(), 1, day, day)
+    issuer = issuer.sign(signer, None).public_bytes(Encoding.PEM).decode()
+    info = theirs.public_bytes(Encoding.DER, PublicFormat.SubjectPublicKeyInfo)
+    leaf = x509.load_der_x509_certificate(certificate(info, signature=bytes(49_856)))  # SLH-DSA's
+    text = leaf.public_bytes(Encoding.PEM).decode()
+    expected = keys.PublicKey("ML-KEM-768", theirs.public_bytes_raw())
+    assert keys.load_public(leaf.public_bytes(Encoding.DER)) == expected
+    for chain in (text, text + issuer, issuer + text):
+        assert keys.load_public(chain.encode()) == expected
+    with pytest.raises(InvalidKeyError, match="certificates for 2 ML-KEM keys"):
+        keys.load_public((text + CERTIFICATE_PEM).encode())
 
 
 def test_a_source_that_cannot_be_read(tmp_path):

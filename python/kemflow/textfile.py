@@ -3,6 +3,7 @@
 import codecs
 import gzip
 import io
+import re
 import stat
 import zlib
 from collections.abc import Iterator
@@ -16,6 +17,7 @@ MAX_LINES = 4_000_000
 _GZIP = b"\x1f\x8b"
 _LONGEST_LINE = 64 << 20  # JSON is often one line
 _CHUNK_BYTES = 1 << 20
+_COMMENT_LINE = re.compile(r"(?m)^[ \t]*(#|//).*")
 
 
 def lines(path: Path, max_bytes: int) -> Iterator[str]:
@@ -42,6 +44,21 @@ def stored_bytes(path: Path, max_bytes: int) -> bytes:
 
 def decoded(data: bytes) -> str:
     return io.TextIOWrapper(io.BytesIO(data), _encoding(data[:2]), errors="replace").read()
+
+
+def without_comment_lines(json_text: str) -> str:
+    return _COMMENT_LINE.sub("", json_text)  # no JSON string spans lines
+
+
+def require_format(found: object, known: int, what: str) -> None:
+    """For the number with which a file states its format."""
+    if isinstance(found, str):
+        raise UsageError(f"its format must be a number, such as {known}, with no quotes")
+    if found != known:
+        raise UsageError(
+            f"its format is not {known}: this kemflow reads {what} of format {known}, "
+            "so use the release that the file is for"
+        )
 
 
 def too_long(max_bytes: int) -> UsageError:

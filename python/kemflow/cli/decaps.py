@@ -14,7 +14,7 @@ from .common import Report
 def add_arguments(parser: ArgumentParser) -> None:
     parser.epilog = "A forged ciphertext, or one for another key, gives an unrelated secret."
     parser.add_argument(
-        "--key", type=Path, required=True, help="the private key: PEM, DER, hex or raw"
+        "--key", type=Path, required=True, help="the private key: PEM, DER, JWK, hex or raw"
     )
     parser.add_argument("--in", dest="ciphertext", type=Path, required=True, help="raw or hex")
     parser.add_argument(

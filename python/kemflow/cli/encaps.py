@@ -16,7 +16,8 @@ def add_arguments(parser: ArgumentParser) -> None:
         "--key",
         type=Path,
         required=True,
-        help="a public key, or a private one for its public half: PEM, DER, hex or raw",
+        help="a public key, a certificate (which is not verified), or a private key for its "
+        "public half: PEM, DER, JWK, hex or raw",
     )
     parser.add_argument(
         "--out", type=Path, required=True, metavar="CIPHERTEXT", help="for the key's owner"

@@ -12,7 +12,7 @@ from . import common
 from .common import Report, add_device
 
 SCHEME_HELP = (
-    "PEM and DER name their scheme. Raw bytes and hex fit several, "
+    "PEM, DER and JWK name their scheme. Raw bytes and hex fit several, "
     "and default to ML-KEM: name any other here, such as Kyber768"
 )
 
@@ -55,6 +55,8 @@ def report(
         lines.append(f"{what.replace('_', ' ')}: {path} ({', '.join(details)})")
     if is_assumed:
         lines.append("The key file names no scheme, so ML-KEM is assumed; --scheme names another.")
+    if stored and stored.is_from_certificate:
+        lines.append("The key is from a certificate, which kemflow does not verify.")
     data = {"scheme": scheme, "scheme_is_assumed": is_assumed}
     data |= {"backend": device.backend, "design": device.design, **written}
     return Report("\n".join([*lines, note]).rstrip("\n"), data)

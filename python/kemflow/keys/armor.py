@@ -7,7 +7,7 @@ from contextlib import suppress
 from .. import textfile
 from ..errors import UsageError
 
-PUBLIC, PRIVATE = "PUBLIC KEY", "PRIVATE KEY"
+PUBLIC, PRIVATE, CERTIFICATE = "PUBLIC KEY", "PRIVATE KEY", "CERTIFICATE"
 _PEM_COLUMNS = 64
 _BOUNDARY = re.compile(r"-----[ \t]*(BEGIN|END)[ \t]([A-Z0-9 \t]{1,40})-----", re.I | re.ASCII)
 _COMMENT = re.compile(r"#.*")
@@ -49,9 +49,10 @@ def _label(boundary: re.Match[str]) -> str:
 
 
 def from_base64(text: str) -> bytes | None:
-    """A key out of JSON or an environment variable may have `\\n` for its line ends."""
+    """Or base64url, which has no padding. A key out of JSON may have `\\n` for its line ends."""
+    letters = re.sub(r"\s|\\[rn]", "", text).rstrip("=")
     with suppress(ValueError):
-        return base64.b64decode(re.sub(r"\s|\\[rn]", "", text), validate=True)
+        return base64.b64decode(letters + "=" * (-len(letters) % 4), b"-_", validate=True)
     return None
 
 
@@ -66,5 +67,5 @@ def from_plain_text(text: str) -> bytes:
     if len(re.findall(r"[^0-9a-fA-F]", digits)) < len(digits) // 16:
         raise UsageError("the hex has a character that is no hex digit")
     if (data := from_base64(text)) is None:
-        raise UsageError("it is text, but not whole PEM, hex or base64")
+        raise UsageError("it is text, but not whole PEM, hex, base64 or JWK")
     return data

@@ -6,7 +6,7 @@ from hmac import compare_digest
 from ..device import Device
 from ..errors import InvalidKeyError, UsageError
 from ..schemes import DEFAULT_FAMILY, SCHEMES, Scheme, find_scheme
-from . import armor, refusals
+from . import armor, jwk, refusals
 from .pair import PrivateKey, PublicKey, generate, require_device
 from .source import Source, naming, read
 from .stored import KEY_SEED_BYTES, ML_KEM, StoredKey
@@ -17,7 +17,10 @@ _DER_HEAD_BYTES = 24  # the OID of a key lies within these
 
 
 def load_public(source: Source, scheme: str | None = None) -> PublicKey:
-    """Raw bytes count as ML-KEM unless `scheme` says otherwise. Each encaps checks the key."""
+    """Raw bytes count as ML-KEM unless `scheme` says otherwise. Each encaps checks the key.
+
+    An X.509 certificate gives its public key. Its signature, dates and names are not verified.
+    """
     stored = read_key(source, scheme, private=False)
     with naming(source):
         if stored.is_private:
@@ -43,7 +46,9 @@ def read_key(source: Source, scheme: str | None, private: bool) -> StoredKey:
     with naming(source, InvalidKeyError):
         stored = _parse(data, private, chosen)
         if private and not stored.is_private:
-            raise InvalidKeyError(refusals.PUBLIC)
+            raise InvalidKeyError(
+                refusals.CERTIFICATE if stored.is_from_certificate else refusals.PUBLIC
+            )
         return _of_scheme(stored, chosen) if chosen else stored
 
 
@@ -78,9 +83,11 @@ def checked(stored: StoredKey, device: Device) -> PrivateKey:
 def _parse(data: bytes, private: bool, chosen: str | None) -> StoredKey:
     # The lengths of another family count only when its scheme is named.
     own = [SCHEMES[chosen]] if chosen and SCHEMES[chosen].family != DEFAULT_FAMILY else []
+    if jwk.is_one(data):
+        return jwk.decode(data)
     if text := armor.text_of(data):
         if blocks := armor.blocks(text):
-            return _from_der(_from_pem(blocks, private))
+            return _from_pem(blocks, private)
         data = armor.from_plain_text(text)
     # No ML-KEM key in DER has the length of a raw one, unless it is cut short.
     is_der = data.startswith(_DER_START)
@@ -99,19 +106,40 @@ def _parse(data: bytes, private: bool, chosen: str | None) -> StoredKey:
     )
 
 
-def _from_pem(blocks: list[tuple[str, str]], private: bool) -> bytes:
+def _from_pem(blocks: list[tuple[str, str]], private: bool) -> StoredKey:
     labels = [label for label, _ in blocks]
     wanted = (armor.PRIVATE, armor.PUBLIC) if private else (armor.PUBLIC, armor.PRIVATE)
     if private and "ENCRYPTED PRIVATE KEY" in labels and armor.PRIVATE not in labels:
         raise InvalidKeyError(refusals.ENCRYPTED)
     label = next((label for label in wanted if label in labels), None)
+    if label is None and armor.CERTIFICATE in labels:
+        return _from_chain([body for label, body in blocks if label == armor.CERTIFICATE])
     if label is None:
         raise InvalidKeyError(refusals.other_block(labels[-1]))
     if labels.count(label) > 1:
         raise InvalidKeyError(f"it has {labels.count(label)} {label} blocks; keep one")
-    if (data := armor.from_base64(dict(blocks)[label])) is None:
+    return _from_block(dict(blocks)[label])
+
+
+def _from_chain(certificates: list[str]) -> StoredKey:
+    """An ML-KEM key signs nothing, so a chain has only one, whatever its order."""
+    found, errors = set(), []
+    for body in certificates:
+        try:
+            found.add(_from_block(body))
+        except refusals.OtherAlgorithmError as error:
+            errors.append(error)
+    if len(found) > 1:
+        raise InvalidKeyError(f"it has certificates for {len(found)} ML-KEM keys; keep one")
+    if not found:
+        raise errors[0]
+    return found.pop()
+
+
+def _from_block(body: str) -> StoredKey:
+    if (data := armor.from_base64(body)) is None:
         raise InvalidKeyError("the PEM's base64 is damaged")
-    return data
+    return _from_der(data)
 
 
 def _from_der(data: bytes) -> StoredKey:

@@ -1,10 +1,10 @@
 """What to say of files that are mistaken for ML-KEM keys."""
 
+from ..errors import InvalidKeyError
+
 ENCRYPTED = "the key is encrypted; `openssl pkey -in FILE -out KEY` decrypts it"
-CERTIFICATE = (
-    "it is a certificate or a request for one, which kemflow cannot verify; "
-    "`openssl x509 -in FILE -pubkey -noout` gives a certificate's public key"
-)
+CERTIFICATE = "it is a certificate, which holds only a public key, and this needs the private one"
+REQUEST = "it is a certificate request; `openssl req -in FILE -pubkey -noout` gives its public key"
 PKCS12 = "it is a PKCS #12 bundle; `openssl pkcs12 -in FILE -nocerts -noenc` gives its key"
 PUBLIC = "it is a public key, and this needs the private one"
 PRIVATE = "it is a private key; `load_private(...).public` gives its public half"
@@ -22,6 +22,11 @@ _ALGORITHMS = {
     "2.16.840.1.101.3.4.3.18": "ML-DSA-65",
     "2.16.840.1.101.3.4.3.19": "ML-DSA-87",
 }
+_KYBER_ARC = "1.3.6.1.4.1.22554.5.6."  # Bouncy Castle's, which others took up
+
+
+class OtherAlgorithmError(InvalidKeyError):
+    """A whole key, but not of ML-KEM."""
 
 
 def no_public_half(scheme: str) -> str:
@@ -33,14 +38,19 @@ def other_length(schemes: list[str]) -> str:
     return f"; if it is of {' or '.join(schemes)}, name the scheme" if schemes else ""
 
 
-def other_algorithm(oid: str) -> str:
-    return f"the key is for {_ALGORITHMS.get(oid, f'the algorithm {oid}')}, not ML-KEM"
+def other_algorithm(oid: str, key: str) -> str:
+    if oid.startswith(_KYBER_ARC):
+        return (
+            f"{key} is for round-3 Kyber or the 2023 draft ({oid}), not ML-KEM; "
+            "kemflow reads Kyber's keys only as raw bytes or hex"
+        )
+    return f"{key} is for {_ALGORITHMS.get(oid, f'the algorithm {oid}')}, not ML-KEM"
 
 
 def other_block(label: str) -> str:
-    """For a PEM block that is neither a PUBLIC KEY nor a PRIVATE KEY."""
+    """For a PEM block that is no PUBLIC KEY, PRIVATE KEY or CERTIFICATE."""
     if "ENCRYPTED" in label:
         return ENCRYPTED
-    if "CERTIFICATE" in label:
-        return CERTIFICATE
-    return f"its PEM block is {label}, not an ML-KEM PUBLIC KEY or PRIVATE KEY"
+    if "REQUEST" in label:
+        return REQUEST
+    return f"its PEM block is {label}, not an ML-KEM PUBLIC KEY, PRIVATE KEY or CERTIFICATE"

@@ -9,7 +9,7 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from .. import textfile
-from ..device import Buffer
+from ..device import Buffer, held
 from ..errors import KemflowError, UsageError
 
 FileName = str | os.PathLike[str]
@@ -21,7 +21,7 @@ _KEY_TEXT = re.compile(r"-----BEGIN|\n|^(0x)?[0-9a-fA-F]{64,}$|^[A-Za-z0-9+/]{86
 def read(source: Source) -> bytes:
     """Errors do not name the file."""
     if isinstance(source, Buffer):
-        data = bytes(source)
+        data = bytes(held(source, "the source", UsageError))
     else:
         data = textfile.stored_bytes(path_of(source), MAX_BYTES)
     if len(data) <= MAX_BYTES:

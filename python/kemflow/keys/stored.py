@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, field
 
+from ..errors import InvalidKeyError
 from ..schemes import SCHEMES, SEED_BYTES, is_cpa
 
 KEY_SEED_BYTES = 2 * SEED_BYTES  # d, then z
@@ -15,6 +16,7 @@ class StoredKey:
     dk: bytes | None = field(default=None, repr=False)
     ek: bytes | None = field(default=None, repr=False)
     is_assumed: bool = False  # raw bytes, taken for ML-KEM though they fit round 3 as well
+    is_from_certificate: bool = False
 
     @property
     def is_private(self) -> bool:
@@ -23,3 +25,9 @@ class StoredKey:
     @property
     def lacks_public(self) -> bool:
         return self.dk is not None and is_cpa(self.scheme or "")
+
+
+def sized(data: bytes, size: int, what: str) -> bytes:
+    if len(data) != size:
+        raise InvalidKeyError(f"{what} has {size} bytes, not {len(data)}")
+    return data

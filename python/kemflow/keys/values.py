@@ -3,7 +3,7 @@
 from collections.abc import Collection
 
 from .. import atomic
-from ..device import Buffer
+from ..device import Buffer, held
 from ..errors import InvalidCiphertextError, KemflowError, UsageError
 from ..knobs import require_known
 from ..schemes import SEED_BYTES, find_scheme
@@ -55,9 +55,7 @@ def scheme_of(ciphertext: bytes) -> str:
 
 
 def exactly(value: object, sizes: Collection[int], what: str, error: type[KemflowError]) -> bytes:
-    if not isinstance(value, Buffer):
-        raise error(f"{what} must be bytes, not {type(value).__name__}")
-    data = bytes(value)
+    data = bytes(held(value, what, error))
     if len(data) not in sizes:
         raise error(f"{what} has {' or '.join(map(str, sizes))} bytes, not {len(data)}")
     return data
