@@ -10,7 +10,7 @@ import pytest
 from kemflow import KemflowError, keys
 from kemflow.keys import loading
 from kemflow.vectors import files
-from key_files import SEED, pair, pem, pkcs8, private_der, spki, tlv
+from key_files import SEED, certificate, jwk, key_usage, pair, pem, pkcs8, private_der, spki, tlv
 
 SCHEME = "ML-KEM-512"
 EK, DK = pair(SCHEME)
@@ -39,6 +39,10 @@ SAMPLES = {
     "rsp": (read_vectors, (RSP * 2).encode()),
     "rsp in UTF-16": (read_vectors, RSP.encode("utf-16")),
     "rsp in gzip": (read_vectors, gzip.compress(RSP.encode(), mtime=0)),
+    "colons": (
+        read_vectors,
+        "[ML-KEM-512]\n[dk: {dk}]\nc: {c}\nk: {k}\n".format(**RECORD).encode(),
+    ),
     "CCTV keys": (read_vectors, f"{EK.hex()}\n{EK.hex()}\n".encode()),
     "ACVP": (read_vectors, json.dumps({"testGroups": [GROUP]}, indent=1).encode()),
     "ACVP key check": (read_vectors, json.dumps([{}, {"testGroups": [CHECK]}]).encode()),
@@ -47,8 +51,10 @@ SAMPLES = {
     "both DER": (read_key, private_der(SCHEME, "both")),
     "DER with extras": (
         read_key,
-        pkcs8(SCHEME, tlv(0x80, SEED), tlv(0xA0, tlv(0x30)), tlv(0x81, b"\0", EK), version=1),
+        pkcs8(SCHEME, tlv(0x80, SEED), key_usage(), tlv(0x81, b"\0", EK), version=1),
     ),
+    "certificate": (read_key, certificate(spki(SCHEME, EK))),
+    "JWK": (read_key, jwk(SCHEME, pub=None).encode()),
     "PEM": (read_key, pem("PRIVATE KEY", private_der(SCHEME, "seed")).encode()),
     "base64": (read_key, base64.encodebytes(private_der(SCHEME, "seed"))),
     "hex": (read_key, f"# seed\n{SEED.hex(':')}\n".encode()),

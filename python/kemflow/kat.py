@@ -3,17 +3,20 @@
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field
-from itertools import chain, groupby, islice
+from itertools import groupby, islice
 from pathlib import Path
 
-from .device import Device, Kem
-from .errors import InvalidKeyError, KemflowError, UsageError
-from .schemes import SCHEMES, SEED_BYTES, find_scheme
+from .device import Device
+from .errors import InvalidKeyError, UsageError
+from .schemes import OPERATIONS, SCHEMES, find_scheme
 from .vectors import drbg, files, published
-from .vectors.case import STEPS, Case
+from .vectors.case import Case
+from .vectors.checking import KEY_CHECK, Verdict, check
 
+RUN_ORDER = (*OPERATIONS, KEY_CHECK)
 _BATCH = 64  # cases in memory at once
 MOST_FAILURES = 100  # kept for each suite; the rest are only counted
+_MOST_REMARKS = 100  # of each kind, for each suite
 
 
 @dataclass(frozen=True)
@@ -31,6 +34,20 @@ class Suite:
     passed: int = 0
     failed: int = 0
     failures: list[Failure] = field(default_factory=list)
+    operations: dict[str, int] = field(default_factory=dict)  # how many cases ran each
+    unused_fields: list[str] = field(default_factory=list)  # as the file spells them
+    missing_counts: list[str] = field(default_factory=list)  # each a count, or a run of them
+
+    def add(self, case: Case, verdict: Verdict) -> None:
+        self.note(case.label, verdict.problems)
+        for name in RUN_ORDER:
+            if name in verdict.operations:
+                self.operations[name] = self.operations.get(name, 0) + 1
+        unused = [case.spelling(name) for name in case.fields if name not in verdict.used]
+        names = dict.fromkeys([*self.unused_fields, *unused, *case.unread])
+        self.unused_fields = list(names)[:_MOST_REMARKS]
+        if (gap := case.skipped) and len(self.missing_counts) < _MOST_REMARKS:
+            self.missing_counts.append(f"{gap[0]} to {gap[-1]}" if len(gap) > 1 else str(gap[0]))
 
     def note(self, record: str, problems: Sequence[str]) -> None:
         self.passed += not problems
@@ -60,11 +77,13 @@ def run_published(
     problems = []
     try:
         eks, dks = zip(*kem.keygen_many(len(seeds), d=d, z=z), strict=True)
+        suite.operations |= dict.fromkeys(("keygen", "encaps"), len(seeds))
         keys, cts = zip(*kem.encaps_many(eks, m=m), strict=True)
         rows = zip(seeds, eks, dks, cts, keys, strict=True)
         records = [dict(zip(("seed", "pk", "sk", "ct", "ss"), row, strict=True)) for row in rows]
         if published.digest(records) != published.DIGESTS[kem.name][every_record]:
             problems.append("the digest differs from the published one")
+        suite.operations["decaps"] = len(seeds)
         if kem.decaps_many(dks, cts) != list(keys):
             problems.append("decaps gives another key than encaps")
     except InvalidKeyError as error:
@@ -109,24 +128,45 @@ def run_cases(
 ) -> list[Suite]:
     chosen = scheme and find_scheme(scheme).name
     suites: dict[str, Suite] = {}
-    for named, group in groupby(cases, lambda case: case.scheme):
-        if named and chosen and named != chosen:
-            continue
-        first = next(group)
-        name = named or chosen or _detect(device, first)
+    for name, group in groupby(_with_schemes(device, cases, chosen), lambda pair: pair[0]):
         if name is None:
+            _, first = next(group)
             stranger, problems = Suite(source, None), _why_nothing_fits(device, first)
             stranger.note(first.label, problems)
             listener(stranger, first.label, problems)
             return [*suites.values(), stranger]
         suite = suites.setdefault(name, Suite(source, name))
-        for batch in _batches(chain([first], group)):
-            for case, (_, problems) in zip(batch, _check(device.kem(name), batch), strict=True):
-                if problems and not suite.failed and _is_of_the_draft(device, name, case):
-                    problems.append("its keys are those of the 2023 draft, not of FIPS 203")
-                suite.note(case.label, problems)
-                listener(suite, case.label, problems)
+        for batch in _batches(case for _, case in group):
+            for case, verdict in zip(batch, check(device.kem(name), batch), strict=True):
+                if verdict.problems and not suite.failed and _is_of_the_draft(device, name, case):
+                    verdict.problems.append("its keys are those of the 2023 draft, not of FIPS 203")
+                suite.add(case, verdict)
+                listener(suite, case.label, verdict.problems)
     return list(suites.values())
+
+
+def _with_schemes(
+    device: Device, cases: Iterable[Case], chosen: str | None
+) -> Iterator[tuple[str | None, Case]]:
+    """Where a file names no scheme, the first record of each size settles it."""
+    found: set[str | None] = set()
+    waiting: list[Case] = []  # invalid keys whose length shows no scheme
+    name = None
+    for case in cases:
+        if case.scheme or chosen:
+            if not (case.scheme and chosen) or case.scheme == chosen:
+                yield case.scheme or chosen, case
+            continue
+        fitting = _fitting(device, case)
+        if not (name or fitting) and case.may_misfit and len(waiting) < _BATCH:
+            waiting.append(case)
+            continue
+        if not name or (fitting and name not in fitting):
+            name = next((n for n in fitting if n in found), None) or _detect(device, case)
+            found.add(name)
+        yield from ((name, case) for case in (*waiting, case))
+        waiting.clear()
+    yield from ((None, case) for case in waiting)
 
 
 @contextmanager
@@ -153,7 +193,7 @@ def _detect(device: Device, case: Case) -> str | None:
         case.require_whole([SCHEMES[name] for name in device.schemes])
     if case.key_is_valid is not None:
         return next((name for name in fitting if name.startswith("ML-KEM")), None)
-    matches = {name: _check(device.kem(name), [case])[0][0] for name in fitting}
+    matches = {name: check(device.kem(name), [case])[0].matches for name in fitting}
     return max((name for name in fitting if matches[name]), key=matches.__getitem__, default=None)
 
 
@@ -171,8 +211,12 @@ def _why_nothing_fits(device: Device, case: Case) -> list[str]:
         sized = [s for s in sized if s.name.startswith("ML-KEM")]
     if others := sorted({s.family for s in sized} - {device.family}):
         problems.append(f"its sizes fit a core built with family={' or '.join(others)}")
+    if not known and all(map(case.misfit, SCHEMES.values())):
+        sizes = (f"{case.spelling(n)} {len(v)}" for n, v in case.fields.items())
+        problems.append(f"no scheme has its sizes in bytes: {', '.join(sizes)}")
     for name in _fitting(device, case):
-        problems += [f"as {name}, {found}" for found in _check(device.kem(name), [case])[0][1][:1]]
+        [verdict] = check(device.kem(name), [case])
+        problems += [f"as {name}, {found}" for found in verdict.problems[:1]]
     return problems
 
 
@@ -186,54 +230,3 @@ def _is_of_the_draft(device: Device, scheme: str, case: Case) -> bool:
     if device.kem(round_3).keygen(d=known["d"], z=known["z"])[0] != known["ek"]:
         return False
     return device.kem(scheme).encaps(known["ek"], m=known["m"]) == (known["k"], known["c"])
-
-
-def _check(kem: Kem, cases: Sequence[Case]) -> list[tuple[int, list[str]]]:
-    """For each case, how many outputs match, and what is wrong with the others."""
-    for case in cases:
-        # A file that names its scheme may give a key of the wrong length, to see it refused.
-        may_misfit = case.scheme and case.key_is_valid is False
-        if not may_misfit and (error := case.misfit(SCHEMES[kem.name])):
-            raise error
-    values = [case.values(kem.name) for case in cases]
-    verdicts = [[_check_key(kem, case)] if case.key_is_valid is not None else [] for case in cases]
-    for operation, inputs, outputs in STEPS:
-        chosen = [i for i, known in enumerate(values) if known.keys() >= {*inputs, *outputs}]
-        first, second = ([values[i][name] for i in chosen] for name in inputs)
-        for i, result in zip(chosen, _perform(kem, operation, first, second), strict=True):
-            if isinstance(result, KemflowError):
-                verdicts[i].append(f"{operation} refuses the key")
-                continue
-            for name, got in zip(outputs, result, strict=True):
-                what = f"{cases[i].spelling(name)} from {operation}"
-                verdicts[i].append(_difference(what, got, values[i][name]))
-    return [(found.count(""), [problem for problem in found if problem]) for found in verdicts]
-
-
-def _perform(
-    kem: Kem, operation: str, first: list[bytes], second: list[bytes]
-) -> Sequence[tuple[bytes, ...] | KemflowError]:
-    if operation == "keygen":
-        return kem.keygen_many(len(first), d=first, z=second)
-    if operation == "encaps":
-        return kem.encaps_many(first, m=second, return_exceptions=True)
-    keys = kem.decaps_many(first, second, return_exceptions=True)
-    return [key if isinstance(key, KemflowError) else (key,) for key in keys]
-
-
-def _check_key(kem: Kem, case: Case) -> str:
-    try:
-        if "ek" in case.fields:
-            kem.encaps(case.fields["ek"], m=bytes(SEED_BYTES))
-        else:
-            kem.decaps(case.fields["dk"], bytes(kem.ciphertext_bytes))
-    except InvalidKeyError as error:
-        return f"a valid key is refused: {error}" if case.key_is_valid else ""
-    return "" if case.key_is_valid else "an invalid key is accepted"
-
-
-def _difference(what: str, got: bytes, expected: bytes) -> str:
-    if got == expected:
-        return ""
-    at = next(i for i, (a, b) in enumerate(zip(got, expected, strict=True)) if a != b)
-    return f"{what} differs at byte {at}"

@@ -23,7 +23,7 @@ def add_arguments(parser: ArgumentParser) -> None:
         nargs="*",
         type=Path,
         metavar="FILE",
-        help=".rsp, ACVP or CCTV files, or folders of them (default: NIST's published digests)",
+        help="text or ACVP vector files, or folders of them (default: NIST's published digests)",
     )
     parser.add_argument("--scheme", help="this scheme only (default: found from each file)")
     parser.add_argument(
@@ -84,17 +84,29 @@ def _run(options: Namespace, junit: JUnitFile | None) -> Report:
     if not suites:
         raise DeviceError("no case was run: the core has no scheme that this release knows")
 
+    if junit:
+        junit.suite_properties = {_place(suite): _coverage(suite) for suite in suites}
+    return _report(device, suites, options.all)
+
+
+def _report(device: Device, suites: Sequence[kat.Suite], every_record: bool) -> Report:
     passed, failed = sum(s.passed for s in suites), sum(s.failed for s in suites)
-    rows = [(s.source, s.scheme, s.passed, s.failed) for s in suites]
-    lines = [table(("source", "scheme", "passed", "failed"), rows, names=2), ""]
+    rows = [
+        (s.source, s.scheme, _coverage(s).get("operations"), s.passed, s.failed) for s in suites
+    ]
+    lines = [table(("source", "scheme", "operations", "passed", "failed"), rows, names=3), ""]
     for suite in suites:
         lines += [f"FAIL {_place(suite)}, {f.record}: {f.problem}" for f in suite.failures]
         if len(suite.failures) == kat.MOST_FAILURES < suite.failed:
             lines.append(f"FAIL {_place(suite)}: and {suite.failed - kat.MOST_FAILURES:,} more")
+        if suite.unused_fields:
+            lines.append(f"NOTE {_place(suite)}: fields not used: {', '.join(suite.unused_fields)}")
+        if suite.missing_counts:
+            lines.append(f"NOTE {_place(suite)}: counts missing: {', '.join(suite.missing_counts)}")
     short = [
         s.scheme
         for s in suites
-        if options.all and s.scheme and not published.has_all_records(s.scheme)
+        if every_record and s.scheme and not published.has_all_records(s.scheme)
     ]
     if short:
         lines.append(f"Only record 0 has a published digest, and was run, for {', '.join(short)}.")
@@ -103,6 +115,15 @@ def _run(options: Namespace, junit: JUnitFile | None) -> Report:
     data["suites"] = [asdict(suite) for suite in suites]
     data["record_0_only"] = short
     return Report("\n".join(lines), data, CHECK_FAILED if failed else DONE)
+
+
+def _coverage(suite: kat.Suite) -> dict[str, str]:
+    lists = {
+        "operations": sorted(suite.operations, key=kat.RUN_ORDER.index),
+        "unused_fields": suite.unused_fields,
+        "missing_counts": suite.missing_counts,
+    }
+    return {name: ", ".join(items) for name, items in lists.items() if items}
 
 
 def _place(suite: kat.Suite) -> str:

@@ -36,6 +36,12 @@ def record_seeds(count: int) -> list[bytes]:
     return [generator.draw(SEED_BYTES) for _ in range(count)]
 
 
+def randomness_z_first(seed: bytes) -> dict[str, bytes]:
+    """As Botan draws them for ML-KEM."""
+    generator = Drbg(seed)
+    return {name: generator.draw(32) for name in "zdm"}
+
+
 def randomness(seed: bytes, scheme: str) -> dict[str, bytes]:
     """A record's d, z and m. ML-KEM draws d and z at once, which gives another z."""
     generator = Drbg(seed)

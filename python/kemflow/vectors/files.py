@@ -9,18 +9,17 @@ from typing import NoReturn
 
 from .. import textfile
 from ..errors import UsageError
-from . import acvp, rsp
+from . import acvp, records, rsp
 from .case import Case
 
 MAX_BYTES = 1 << 30  # of a file that is read line by line, after decompression
 MAX_JSON_BYTES = 64 << 20
 MAX_JSON_VALUES = 1_000_000  # a parsed value can take thirty times the memory of its text
 MAX_JSON_DEPTH = 32  # ACVP has 6
-_SUFFIXES = (".rsp", ".json", ".txt")
+_SUFFIXES = (".rsp", ".kat", ".vec", ".json", ".txt")
 _PROMPT, _RESULTS = "prompt.json", "expectedResults.json"
 _NOT_VECTORS = (".", "readme.", "license.", "registration.json", "validation.json")
 _JSON_START = re.compile(r"\{|\[\s*([\[\]{]|$)")  # and not an .rsp's [section]
-_JSON_COMMENT = re.compile(r"(?m)^[ \t]*(#|//).*")  # no JSON string spans lines
 
 
 def find(paths: Iterable[Path]) -> list[Path]:
@@ -39,7 +38,7 @@ def find(paths: Iterable[Path]) -> list[Path]:
 
 def read(path: Path) -> Iterator[Case]:
     """Errors do not name the file."""
-    _, first = next(rsp.content(textfile.lines(path, MAX_BYTES)), (0, ""))
+    _, first = next(records.content(textfile.lines(path, MAX_BYTES)), (0, ""))
     if _JSON_START.match(first):
         results = _sibling(path, _PROMPT, _RESULTS)
         return acvp.read(_json(path), *([_results(results)] if results else []))
@@ -90,7 +89,7 @@ def _json(path: Path) -> object:
         raise textfile.too_many_lines()
     too_deep = UsageError(f"the JSON is nested too deeply: the limit is {MAX_JSON_DEPTH} levels")
     try:
-        document = json.loads(_JSON_COMMENT.sub("", text))
+        document = json.loads(textfile.without_comment_lines(text))
     except RecursionError:
         raise too_deep from None
     except ValueError as error:

@@ -15,6 +15,7 @@ class JUnitFile:
     def __init__(self, path: Path) -> None:
         """Fails at once if the report could not be written."""
         self.properties: dict[str, str] = {}
+        self.suite_properties: dict[str, dict[str, str]] = {}
         self._path = path
         self._cases: dict[str, list[Element]] = defaultdict(list)
         try:
@@ -40,7 +41,7 @@ class JUnitFile:
         for name, cases in self._cases.items():
             suite = SubElement(root, "testsuite", name=_legal(name))
             properties = SubElement(suite, "properties")
-            for key, value in self.properties.items():
+            for key, value in (self.properties | self.suite_properties.get(name, {})).items():
                 SubElement(properties, "property", name=key, value=_legal(value))
             suite.extend(cases)
         for element in (root, *root):
