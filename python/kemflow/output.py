@@ -2,7 +2,8 @@
 
 import os
 import tempfile
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from .errors import UsageError
@@ -11,19 +12,34 @@ _INDEX = ".kemflow-files"
 _INDEX_HEADING = "kemflow file list 1"
 
 
+@contextmanager
+def writing(folder: Path) -> Iterator[None]:
+    try:
+        yield
+    except OSError as error:
+        raise UsageError(f"cannot write to {folder}: {error.strerror}") from None
+
+
 def require_writable(folder: Path, names: Iterable[str] = ()) -> None:
     """Fails before a long build, for the reasons that are plain already."""
-    existing = next(path for path in (folder, *folder.absolute().parents) if os.path.lexists(path))
-    if not existing.is_dir() or not os.access(existing, os.W_OK):
-        raise UsageError(f"cannot write to {folder}: {existing} is not a writable folder")
-    for name in set(names) - _written(folder):
-        if os.path.lexists(folder / name):
-            raise UsageError(f"{folder / name} exists and kemflow did not write it")
+    with writing(folder):
+        with suppress(FileNotFoundError, NotADirectoryError):
+            folder.stat()  # unlike the tests below, it fails for a name that is too long
+        places = (folder, *folder.absolute().parents)
+        existing = next(path for path in places if os.path.lexists(path))
+        if not existing.is_dir() or not os.access(existing, os.W_OK):
+            raise UsageError(f"cannot write to {folder}: {existing} is not a writable folder")
+        taken = sorted(n for n in set(names) - _written(folder) if os.path.lexists(folder / n))
+    if taken:
+        raise UsageError(
+            f"{folder / taken[0]} exists and kemflow did not write it, or the folder is a copy "
+            f"without the hidden {_INDEX}; move away {', '.join(taken)}, or name another folder"
+        )
 
 
 def write_folder(folder: Path, files: Mapping[str, bytes]) -> None:
     """Replaces what an earlier call wrote there. Any other file is kept, and never overwritten."""
-    try:
+    with writing(folder):
         require_writable(folder, files)
         earlier = _written(folder)
         folder.mkdir(parents=True, exist_ok=True)
@@ -42,8 +58,6 @@ def write_folder(folder: Path, files: Mapping[str, bytes]) -> None:
                         (folder / stale).unlink(missing_ok=True)
                 (folder / name).parent.mkdir(parents=True, exist_ok=True)
                 Path(staging, str(k)).replace(folder / name)
-    except OSError as error:
-        raise UsageError(f"cannot write to {folder}: {error.strerror}") from None
 
 
 def _index(names: set[str]) -> bytes:

@@ -1,12 +1,14 @@
 """The `kemflow` command. Each subcommand is a module with `add_arguments` and `run`."""
 
 import argparse
+import io
 import json
 import os
 import signal
 import sys
 from collections.abc import Sequence
-from typing import NoReturn
+from contextlib import suppress
+from typing import IO, NoReturn
 
 from .. import __version__
 from ..errors import KemflowError, UsageError
@@ -50,26 +52,58 @@ class _Parser(argparse.ArgumentParser):
     def error(self, message: str) -> NoReturn:
         raise UsageError(f"{message} (see `{self.prog} --help`)")
 
+    def _print_message(self, message: str, file: object = None) -> None:
+        """For --help and --version, where argparse would hide a failure to write."""
+        _write_result(message)
+
 
 def main(arguments: Sequence[str] | None = None) -> int:
     runs.interrupt_on_termination()
+    if isinstance(sys.stdout, io.TextIOWrapper):  # its encoding may lack a letter of a file's name
+        sys.stdout.reconfigure(errors="backslashreplace")
     try:
         options = _parser().parse_args(arguments)
         report: Report = options.run(options)
         data = {"format": JSON_FORMAT, **report.data}
-        print(json.dumps(data, indent=2) if options.json else _printable(report.text), flush=True)
+        text = json.dumps(data, indent=2) if options.json else _printable(report.text)
+        _write_result(f"{text}\n")
     except KemflowError as error:
-        print(f"kemflow: error: {_printable(str(error))}", file=sys.stderr)
+        _complain(f"error: {error}")
         if isinstance(error, CheckError):
             return CHECK_FAILED
         return BAD_INPUT if isinstance(error, ValueError) else TOOL_FAILED
     except KeyboardInterrupt:
-        print("kemflow: interrupted", file=sys.stderr)
+        _complain("interrupted")
         return 128 + signal.SIGINT
     except BrokenPipeError:
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())  # for the flush at exit
         return 128 + signal.SIGPIPE
+    except OSError as error:  # one that no command has put in its own words
+        reason = error.strerror or error
+        _complain(f"error: {error.filename}: {reason}" if error.filename else f"error: {reason}")
+        return BAD_INPUT if error.filename else TOOL_FAILED
     return report.status
+
+
+def _write_result(text: str) -> None:
+    try:
+        _write(text, sys.stdout)
+    except BrokenPipeError:
+        raise
+    except OSError as error:
+        raise UsageError(f"cannot write to standard output: {error.strerror}") from None
+
+
+def _complain(message: str) -> None:
+    with suppress(OSError):  # the exit status still tells
+        _write(f"kemflow: {_printable(message)}\n", sys.stderr)
+
+
+def _write(text: str, stream: IO[str]) -> None:
+    try:
+        print(text, end="", file=stream, flush=True)
+    except OSError:
+        os.dup2(os.open(os.devnull, os.O_WRONLY), stream.fileno())  # for the flush at exit
+        raise
 
 
 def _parser() -> argparse.ArgumentParser:

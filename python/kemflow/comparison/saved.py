@@ -49,8 +49,7 @@ def read(path: Path) -> list[Row]:
         data = _parse(textfile.text(path, MAX_BYTES))
         if not isinstance(data, dict) or data.get("kind") != KIND:
             raise UsageError("it is not from `kemflow compare --out` or `kemflow compare --json`")
-        if data.get("format") != FORMAT:
-            raise UsageError(f"its format is not {FORMAT}; use the release that saved it")
+        textfile.require_format(data.get("format"), FORMAT, "results")
         rows: list[Row] = _typed(list[Row], data.get("measured"), "measured")
         for k, row in enumerate(rows):
             _require_sense(row, f"measured[{k}]")

@@ -2,6 +2,7 @@
 
 import json
 import math
+import os
 import re
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -46,8 +47,7 @@ def sweep_file(path: Path) -> dict[str, Any]:
             raise UsageError(f"it is not TOML: {error}") from None
         if not settings:
             raise UsageError("it is empty")
-        if settings.pop("format", _TOML_FORMAT) != _TOML_FORMAT:
-            raise UsageError(f"this kemflow reads sweep files of format {_TOML_FORMAT}")
+        textfile.require_format(settings.pop("format", _TOML_FORMAT), _TOML_FORMAT, "sweep files")
         for name in settings:
             if name in ("out", "jobs", "cluster"):
                 raise UsageError(f"a file says what to sweep, not where: pass --{name} instead")
@@ -58,7 +58,7 @@ def sweep_file(path: Path) -> dict[str, Any]:
 
 
 def results_file(path: Path) -> Results:
-    path = path / JSON if path.is_dir() else path
+    path = path / JSON if os.path.isdir(path) else path  # noqa: PTH112 - this never raises
     with _naming(path), _record(path) as saved:
         method = Method(**saved["method"])
         _expect(method.flow in ORIGINS and isinstance(method.implement, bool))
@@ -96,8 +96,7 @@ def _record(path: Path) -> Iterator[dict[str, Any]]:
     except ValueError as error:
         raise UsageError(f"it is not JSON, or is cut short: {error}") from None
     try:
-        if saved["format"] != FORMAT:
-            raise UsageError(f"this kemflow reads results of format {FORMAT}")
+        textfile.require_format(saved["format"], FORMAT, "results")
         yield saved
     except (TypeError, LookupError, AttributeError, OverflowError):
         raise UsageError("it does not hold the results of a sweep, or is damaged") from None

@@ -25,7 +25,7 @@ def claimed(folder: Path) -> Iterator[None]:
     """One sweep at a time. The lock goes with its process, however that ends."""
     output.require_writable(folder, FILES)
     lock = FileLock(folder / _LOCK)
-    with _writing(folder):
+    with output.writing(folder):
         folder.mkdir(parents=True, exist_ok=True)
         try:
             lock.acquire(blocking=False)
@@ -56,7 +56,7 @@ class Store:
         name = f"{self._prefix}-{digest(point.knobs)}"
         point = replace(point, log=f"{_LOGS}/{name}.log")
         record = json.dumps({"format": FORMAT, "point": asdict(point)}, indent=1)
-        with _writing(self._folder):
+        with output.writing(self._folder):
             _write_whole(self._folder / point.log, log)
             _write_whole(self._folder / _POINTS / f"{name}.json", record)
         return point
@@ -64,14 +64,6 @@ class Store:
 
 def digest(*parts: object) -> str:
     return hashlib.sha256(json.dumps(parts, sort_keys=True).encode()).hexdigest()[:12]
-
-
-@contextlib.contextmanager
-def _writing(folder: Path) -> Iterator[None]:
-    try:
-        yield
-    except OSError as error:
-        raise UsageError(f"cannot write to {folder}: {error.strerror}") from None
 
 
 def _write_whole(path: Path, text: str) -> None:
