@@ -1,6 +1,7 @@
 """The `xrt` backend, which is the C++ host library's."""
 
 import os
+from importlib.util import find_spec
 from pathlib import Path
 
 from .. import manifest
@@ -23,6 +24,12 @@ def open_device(options: Options) -> Device:
 
 
 def checked_device(backend: str, design: str, xclbin: Path, card: int, timeout: float) -> Device:
+    if not find_spec("kemflow._xrt"):
+        raise DeviceError(
+            "kemflow was built without XRT; install it (`apt install libxrt-dev uuid-dev`, or "
+            "source its setup.sh), then install kemflow again. On a 32-bit board, first set "
+            "SKBUILD_CMAKE_DEFINE=KEMFLOW_XRT=ON"
+        )
     try:
         from .. import _xrt  # noqa: PLC0415 - it loads XRT's library
     except ImportError as error:
