@@ -153,6 +153,15 @@ def test_acvp_may_give_a_key_as_its_seed(check, spelling):
         check(json.dumps(vector_set(1, group, c=known["c"], k=known["k"])))
 
 
+def test_the_other_key_of_an_acvp_key_check_is_checked_or_named(check):
+    known, group = RECORDS[0][1], {"function": "encapsulationKeyCheck", "testPassed": True}
+    [suite] = check(json.dumps(vector_set(1, group, ek=known["ek"], dk=RECORDS[1][1]["dk"])))
+    assert "the ek inside dk differs" in suite.failures[0].problem
+    group["testPassed"] = False
+    [suite] = check(json.dumps(vector_set(1, group, ek=b"\xff" * 800, dk=known["dk"])))
+    assert (suite.passed, suite.unused_fields) == (1, ["dk in encapsulationKeyCheck"])
+
+
 def test_acvp_sets_are_joined_on_vs_id_and_tc_id(csim, tmp_path):
     group, (_, a), (_, b) = {"function": "decapsulation"}, *RECORDS[:2]
     prompt = [vector_set(n, group, dk=r["dk"], c=r["c"]) for n, r in [(11, a), (12, b)]]

@@ -90,18 +90,21 @@ def _case(label: str, test: Json) -> Case:
         if len(seed) != 2 * SEED_BYTES:
             raise UsageError(f"{label}: seed has {len(seed)} bytes, not {2 * SEED_BYTES}")
         fields |= split_seeds(seed, "dz")
+    unread = unused_of(name for name in test if name not in needed and test[name])
     return Case(
         label,
         fields,
         scheme_named(test["parameterSet"], label),
         test["testPassed"] if checks_key else None,
-        unread=unused_of(name for name in test if name not in needed and test[name]),
+        unread=tuple(f"{name} in {function}" for name in unread),
     )
 
 
 def _names(function: str, test: Json) -> list[str]:
     """The fields to read. Since the revision FIPS203-tr1, a dk may be given as its seed."""
     names = [*_FIELDS[function], *(name for name in _EXTRAS.get(function, ()) if test.get(name))]
+    if function.endswith("KeyCheck") and test.get("testPassed") is True:  # so both keys are good
+        names += [name for name in ("ek", "dk") if test.get(name)]
     if function != "decapsulation":
         return names
     seed = ["d", "z"] if test.get("d") or test.get("z") else ["seed"] if test.get("seed") else []

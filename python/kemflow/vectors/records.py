@@ -1,13 +1,13 @@
 """Cuts a text file of `name = value` or `name: value` lines into its records."""
 
 import re
-from collections.abc import Container, Iterable, Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field, replace
 
 from ..errors import UsageError
 
 SECTION = "[section]"  # the name under which a record has its section's title
-_ENTRY = re.compile(r"([^=:]*)[=:](.*)")
+_NAME = re.compile(r"([^=:]*)[=:]")
 _BRACKETS = re.compile(r"\[([^\[\]]*)\]")
 _NUMBERS = ("count", "tcid")
 _HEADINGS = ("parameterset", "function", "mode")  # each holds until it comes again
@@ -38,7 +38,7 @@ def content(lines: Iterable[str]) -> Iterator[tuple[int, str]]:
             yield number, text
 
 
-def read(lines: Iterable[str], fields: Container[str]) -> Iterator[Record]:
+def read(lines: Iterable[str], fields: set[str]) -> Iterator[Record]:
     """A record ends where a name repeats or a heading comes, so blank lines do not matter."""
     record, inherited = Record(), dict[str, Entry]()
     leads: dict[str, bool] = {}  # whether a heading stands before the fields that it is about
@@ -49,7 +49,7 @@ def read(lines: Iterable[str], fields: Container[str]) -> Iterator[Record]:
             if len(record.unknown) < _MOST_UNKNOWN:
                 record.unknown[entry.spelling] = None
             continue
-        has_fields = any(earlier in fields for earlier in record.entries)
+        has_fields = not fields.isdisjoint(record.entries)
         if is_heading or (name in _HEADINGS and leads.setdefault(name, not has_fields)):
             headings[name] = entry
             continue
@@ -66,13 +66,13 @@ def read(lines: Iterable[str], fields: Container[str]) -> Iterator[Record]:
     yield replace(record, entries=inherited | record.entries)
 
 
-def _entry(number: int, line: str, fields: Container[str]) -> tuple[str, Entry, bool]:
+def _entry(number: int, line: str, fields: set[str]) -> tuple[str, Entry, bool]:
     """The line's name and entry, and whether it is in brackets, and so for all that follows."""
     brackets = _BRACKETS.fullmatch(line)
-    parts = _ENTRY.fullmatch(brackets[1] if brackets else line)
+    parts = _NAME.match(brackets[1] if brackets else line)
     name = parts[1].strip().lower() if parts else ""
     if brackets and name not in fields and name not in _HEADINGS:
         return SECTION, Entry(SECTION, brackets[1].strip()), True
     if not parts:
         raise UsageError(f"line {number}: expected `name = value` or `name: value`")
-    return name, Entry(parts[1].strip(), parts[2].strip()), bool(brackets)
+    return name, Entry(parts[1].strip(), parts.string[parts.end() :].strip()), bool(brackets)

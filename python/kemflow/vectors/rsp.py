@@ -56,7 +56,7 @@ def read(lines: Iterable[str]) -> Iterator[Case]:
         kind = (title, record.text("mode"), record.text("function"))
         _require_whole(case, first_fields.setdefault(kind, set(case.fields)))
         count = _number(record, "count")
-        if count is not None and last_count is not None:
+        if count is not None and last_count is not None and count > last_count + 1:
             case = replace(case, skipped=range(last_count + 1, count))
         last_count = count
         yield case
