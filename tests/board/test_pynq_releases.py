@@ -11,7 +11,7 @@ from support import run
 # Only what differs from the environment's packages. The boards' images pin this pydantic.
 _OF_VERSION_3 = ["pynqmetadata<0.2", "pydantic==1.9.1"]
 _QUICK = (
-    "known_answers or binds or clock or vivado or HANG or another or pynq_has or folder or loop"
+    "known_answers or binds or clock or vivado or HANG or another or pynq_has or moved or probe"
 )
 
 
