@@ -139,7 +139,7 @@ void encrypt(hls::stream<Request>& in, hls::stream<Squeezed>& out) {
   const bool comes_round = now.first_lap[end];
   const bool leaves = now.second_lap[end];
   const bool enters = !comes_round && !now.first_lap[0] && (!now.busy || !in.empty());
-  if (now.outbox[0]) out.write(outbox[0]);
+  const Squeezed leaving = outbox[0];
 
   const Slot last = slots[end];
   const Block substituted = sub_and_shift(last.state);
@@ -155,6 +155,7 @@ void encrypt(hls::stream<Request>& in, hls::stream<Squeezed>& out) {
   Slot start = last.advanced(substituted, end, false);
   if (enters) start = Slot::entering(in.read());
   slots[0] = start;
+  if (now.outbox[0]) out.write(leaving);
 
   Traffic next = now;
   next.first_lap = now.first_lap << 1 | ap_uint<1>(enters);

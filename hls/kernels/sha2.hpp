@@ -222,8 +222,7 @@ void compress(hls::stream<Labelled<Spec>>& in, hls::stream<Squeezed>& out) {
 
   if (now.phase == Phase::send) {
     out.write({digest_word(hash, now.word), head_start.tag, false, now.sends_last()});
-  }
-  if (loads || (mixes && now.phase == Phase::round)) {
+  } else if (loads || (mixes && now.phase == Phase::round)) {
     const Labelled<Spec> w = in.read();
     head_start = {w.unit + (loads ? hash[7] : working[6]), w.tag, w.ends_message};
   }

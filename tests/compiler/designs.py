@@ -2,8 +2,10 @@
 
 import re
 
+import pytest
+
 from kemflow import compiler, knobs
-from kemflow.flow import programs, sources, tools
+from kemflow.flow import lowering, programs, sources
 from support import run
 
 PRELUDE = """\
@@ -15,6 +17,12 @@ using Stream = hls::stream<Word>;
 """
 PIPELINE = "#pragma HLS pipeline II=1 style=flp"
 INLINE_OFF = "#pragma HLS inline off"
+TOP_PRAGMAS = """\
+#pragma HLS dataflow
+#pragma HLS interface mode=axis port=in
+#pragma HLS interface mode=axis port=out
+#pragma HLS interface mode=ap_ctrl_none port=return
+"""
 
 # Sends the numbers of its input, and prints as many as its argument says.
 BENCH = """
@@ -39,14 +47,13 @@ def with_ram_pragmas(body):
     for name in re.findall(r"static Word (\w+)\[", body):
         if re.search(rf"variable={name} (type=)?complete", body):
             continue
-        for kind, options in [("reset", "off"), ("dependence", "inter true distance=1")]:
-            if f"{kind} variable={name}" not in body:
-                body += f"\n#pragma HLS {kind} variable={name} {options}"
+        if f"dependence variable={name}" not in body:
+            body += f"\n#pragma HLS dependence variable={name} inter true distance=1"
     return body
 
 
 def top(body="hls_thread_local hls::task worker(work, in, out);"):
-    return f"void top(Stream& in, Stream& out) {{\n#pragma HLS dataflow\n{body}\n}}\n"
+    return f"void top(Stream& in, Stream& out) {{\n{TOP_PRAGMAS}{body}\n}}\n"
 
 
 def one_process(body):
@@ -71,7 +78,7 @@ class Design:
         self.config = knobs.configure(overrides={"period_ns": period_ns})
 
     def compile(self):
-        tool = compiler.Toolchain(tools.clang().path, tools.opt().path, tools.llvm_library().path)
+        tool = lowering.toolchain()
         return compiler.compile_top(tool, self.top.source, "top", self.config.period_ns)
 
     def native(self, inputs, outputs):
@@ -94,3 +101,12 @@ def numbers(done):
 def cycles(done):
     assert done.returncode == 0, done.stderr
     return int(done.stdout.partition("cycles")[2])
+
+
+def assert_refused(built, message):
+    """At the line that is marked HERE, or at any if none is."""
+    with pytest.raises(compiler.CompileError, match=re.escape(message)) as raised:
+        built.compile()
+    lines = built.top.source.read_text().splitlines()
+    marked = next((str(k) for k, line in enumerate(lines, 1) if "HERE" in line), r"[1-9]\d*")
+    assert re.match(rf"design\.cpp:{marked}: ", str(raised.value)), raised.value

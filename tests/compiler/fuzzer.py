@@ -4,6 +4,10 @@ from typing import NamedTuple
 
 from designs import process, top
 
+RECORD = """
+struct Record { ap_int<5> small; Word pair[2]; bool flag; };
+inline Word fold(const Record& r) { return r.small + (r.pair[0] ^ r.pair[1] << 1) + r.flag; }
+"""
 WIDTHS = (1, 2, 3, 5, 8, 12, 13, 16, 24, 31, 32, 33, 47, 64, 70)
 
 
@@ -19,14 +23,26 @@ class Value(NamedTuple):
 
 
 class Process:
-    def __init__(self, rng):
+    """One word out for each word in. A process may poll its input, and fire with no word."""
+
+    def __init__(self, rng, may_poll=False):
         self.rng, self.lines, self.values = rng, [], []
-        self.define("in.read()", 32, False)
+        if may_poll and rng.random() < 0.6:
+            self.lines += [
+                "static bool idle = true;",
+                "Word word;",
+                "bool got = idle;",
+                "if (idle) word = in.read(); else got = in.read_nb(word);",
+                "idle = !got;",
+                "if (!got) return;",
+            ]
+        else:
+            self.lines.append("const Word word = in.read();")
+        self.define("word", 32, False)
         self.states = [self.state(k) for k in range(rng.randint(1, 3))]
         table = ", ".join(str(rng.randint(-999, 999)) for _ in range(16))
         self.lines += [
             "static Word ram[8];",
-            "#pragma HLS reset variable=ram off",
             "#pragma HLS dependence variable=ram inter true distance=1",
             "static ap_int<9> registers[5];",
             "#pragma HLS array_partition variable=registers complete",
@@ -34,7 +50,7 @@ class Process:
             "#pragma HLS array_partition variable=rom complete",
         ]
         steps = [self.compute] * 24 + [self.branch, self.switch, self.loop] * 2
-        steps += [self.use_registers, self.use_ram, self.use_rom]
+        steps += [self.use_registers, self.use_ram, self.use_rom, self.use_banks, self.use_struct]
         for step in rng.sample(steps, len(steps)):
             step()
         for state in self.states:
@@ -133,6 +149,49 @@ class Process:
     def use_rom(self):
         self.define(f"rom[{self.index(4)}]", 16, True)
 
+    def use_banks(self):
+        rng, count = self.rng, self.rng.choice([2, 4])
+        kind = rng.choice(["cyclic", "block", "rows"])
+        shape = f"[{count}][8]" if kind == "rows" else f"[{8 * count}]"
+        split = "complete dim=1" if kind == "rows" else f"{kind} factor={count}"
+        self.lines += [
+            f"static Record banks{shape};",
+            "#pragma HLS aggregate variable=banks compact=bit",
+            f"#pragma HLS array_partition variable=banks {split}",
+            "#pragma HLS dependence variable=banks inter true distance=1",
+        ]
+        if impl := rng.choice(["", "lutram", "bram"]):
+            self.lines.append(f"#pragma HLS bind_storage variable=banks type=ram_s2p impl={impl}")
+
+        def element(bank):
+            row = self.index(3)
+            forms = {"cyclic": f"{row} * {count} + {bank}", "block": f"{bank} * 8 + {row}"}
+            return f"banks[{forms.get(kind, f'{bank}][{row}')}]"
+
+        any_bank = self.index(count.bit_length() - 1)
+        store = f"if ({self.condition()}) {element(any_bank)} = {self.record()};"
+        store_first = rng.random() < 0.5
+        self.lines += [store] * store_first
+        for k, bank in enumerate(rng.choice([range(count), [self.index(count.bit_length() - 1)]])):
+            self.lines.append(f"Record loaded{k}{{0, {{0, 0}}, false}};")
+            self.lines.append(f"if ({self.condition()}) loaded{k} = {element(bank)};")
+            self.define(f"fold(loaded{k})", 32, False, slow=True)
+        self.lines += [store] * (not store_first)
+
+    def record(self):
+        a, b, c = (self.pick(fast=True).text for _ in range(3))
+        return f"Record{{ap_int<5>({a}), {{Word({b}), Word({c})}}, bool({self.condition()})}}"
+
+    def use_struct(self):
+        self.lines += [
+            "static Record kept;",
+            f"Record fresh = {self.record()};",
+            f"({self.condition()} ? fresh.pair[0] : fresh.pair[1]) ^= kept.small;",
+            f"const Record chosen = {self.condition()} ? fresh : kept;",
+            f"if ({self.condition()}) kept = fresh; else kept.flag = !kept.flag;",
+        ]
+        self.define("fold(chosen)", 32, False)
+
     def use_ram(self):
         store = f"if ({self.condition()}) ram[{self.index(3)}] = {self.pick(fast=True).text};"
         load, store_first = f"ram[{self.index(3)}]", self.rng.random() < 0.5
@@ -141,18 +200,50 @@ class Process:
         self.lines += [store] * (not store_first)
 
 
+def declared(rng, link, kind="Stream"):
+    lines = [f"hls_thread_local {kind} {link};"]
+    lines.append(f"#pragma HLS stream variable={link} depth={rng.randint(1, 9)}")
+    if impl := rng.choice(["", "srl", "lutram", "bram"]):
+        lines.append(f"#pragma HLS bind_storage variable={link} type=fifo impl={impl}")
+    return lines
+
+
+def detour(rng, source, sink):
+    """Two processes and their wiring. A word goes by one stream of the two, both or neither."""
+    records = "hls::stream<Record>"
+    between = f"Stream& route, Stream& words, {records}& records"
+    by_words, by_records = (f"x[{bit}]" for bit in rng.sample(range(32), 2))
+    split = f"""const Word x = in.read();
+        route.write(x);
+        if ({by_words}) words.write(x * 3);
+        if ({by_records}) {{ if (x[0]) records.write({{x, {{x, ~x}}, true}});
+                             else records.write({{1, {{x >> 2, 9}}, bool(x[1])}}); }}"""
+    join = f"""static Word x;
+        static bool routed = false;
+        if (routed) {{
+          Word sum = x;
+          if ({by_words}) sum += words.read() << 1;
+          out.write({by_records} ? Word(sum ^ fold(records.read()) << 3) : sum);
+        }} else {{
+          x = route.read();
+        }}
+        routed = !routed;"""
+    functions = process(split, "split", f"Stream& in, {between}")
+    functions += process(join, "join", f"{between}, Stream& out")
+    wiring = [*declared(rng, "route"), *declared(rng, "words"), *declared(rng, "records", records)]
+    wiring.append(f"hls_thread_local hls::task splitter(split, {source}, route, words, records);")
+    wiring.append(f"hls_thread_local hls::task joiner(join, route, words, records, {sink});")
+    return functions, wiring
+
+
 def random_chain(rng, length):
-    """Processes in a row, with FIFOs of every kind between them."""
-    streams = ["in", *(f"link{k}" for k in range(length - 1)), "out"]
-    wiring = []
-    for link in streams[1:-1]:
-        wiring.append(f"hls_thread_local Stream {link};")
-        wiring.append(f"#pragma HLS stream variable={link} depth={rng.randint(1, 9)}")
-        if impl := rng.choice(["", "srl", "lutram", "bram"]):
-            wiring.append(f"#pragma HLS bind_storage variable={link} type=fifo impl={impl}")
-    processes = [process("\n".join(Process(rng).lines), f"work{k}") for k in range(length)]
+    """Processes in a row, with FIFOs of every kind between them, and a detour at the end."""
+    streams = ["in", *(f"link{k}" for k in range(length))]
+    wiring = [line for link in streams[1:] for line in declared(rng, link)]
+    processes = [process("\n".join(Process(rng, k > 0).lines), f"work{k}") for k in range(length)]
     wiring += [
         f"hls_thread_local hls::task task{k}(work{k}, {streams[k]}, {streams[k + 1]});"
         for k in range(length)
     ]
-    return "".join(processes) + top("\n".join(wiring))
+    last, its_wiring = detour(rng, streams[-1], "out")
+    return RECORD + "".join(processes) + last + top("\n".join(wiring + its_wiring))

@@ -48,13 +48,16 @@ def test_bind_storage_chooses_the_memory(area):
     assert (bram.bram36, lutram.bram36) == (0.5, 0)
 
 
-def test_bind_storage_puts_a_rom_in_block_ram(area):
+def test_bind_storage_puts_a_rom_in_block_ram(design, area):
     values = ", ".join(map(str, INPUTS[:128]))
     table = f"static const unsigned rom[128] = {{{values}}};"
     lookup = "out.write(rom[in.read().to_uint() % 128]);"
     pragma = "#pragma HLS bind_storage variable=rom type=rom_1p impl=bram"
     assert area(one_process(f"{table}\n{pragma}\n{lookup}")).bram36 > 0
-    assert area(one_process(table + lookup)).bram36 == 0
+    in_luts = one_process(f"{table}\n{pragma.replace('bram', 'lutram')}\n{lookup}")
+    assert area(in_luts).bram36 == 0
+    assert design(in_luts, 100).compile().stages == {"worker": 2}  # a bound ROM takes a cycle
+    assert design(one_process(table + lookup), 100).compile().stages == {"worker": 1}
 
 
 def test_complete_partition_makes_registers(area):
@@ -74,6 +77,18 @@ def test_banks_give_more_ports(area, kind, first, second):
         out.write(table[{first}] - table[{second}]);
         table[x.to_uint() / 64 % 64] = x;""")
     assert area(source).bram36 == 1  # two halves
+
+
+def test_each_row_of_a_partitioned_array_is_a_bank(area):
+    source = one_process("""
+        static Word table[2][32];
+#pragma HLS array_partition variable=table type=complete dim=1
+#pragma HLS dependence variable=table inter true distance=1
+#pragma HLS bind_storage variable=table type=ram_s2p impl=bram
+        const unsigned x = in.read();
+        out.write(table[0][x % 32] - table[1][x / 2 % 32]);
+        table[x / 64 % 2][x / 128 % 32] = x;""")
+    assert area(source).bram36 == 1
 
 
 def test_a_struct_is_stored_member_by_member_in_a_bank_chosen_at_run_time(design):
@@ -106,6 +121,7 @@ def product(options):
 
 def test_bind_op_chooses_the_multiplier_and_its_latency(design, area):
     assert (area(product("impl=dsp")).dsp, area(product("impl=fabric")).dsp) == (1, 0)
+    assert 'use_dsp = "yes"' in design(product("impl=dsp")).compile().files["top_worker.v"]
     quick, late = (design(product(f"impl=dsp latency={n}")).rtl(INPUTS, 200) for n in (1, 3))
     assert (numbers(late), cycles(late)) == (numbers(quick), cycles(quick) + 2)
 
@@ -154,6 +170,30 @@ def test_a_dependence_claim_is_used_and_checked(design, claim):
     assert lie.returncode != 0
     assert "design.cpp:" in lie.stderr
     assert "false dependence claim: worker loads sums[5]" in lie.stderr
+
+
+def test_a_recurrence_that_is_too_long_for_the_period_is_built_and_named(design):
+    steps = "sum = (sum ^ (sum >> 3)) + x;" * 6
+    source = accumulator("dependent=true distance=3").replace(
+        "const Word sum = sums[x.to_uint() % 16] + x;",
+        f"Word sum = sums[x.to_uint() % 16];\n{steps}",
+    )
+    built, spread = design(source, 2), [i % 3 + 16 * i for i in range(100)]
+    line = built.top.source.read_text().splitlines().index(steps) + 1
+    [note] = built.compile().notes
+    assert abs(int(note.split(":")[1]) - line) <= 1  # the load, the steps or the store
+    assert note.endswith("a recurrence of worker may exceed 2 ns")
+    assert numbers(built.rtl(spread, 100, 30)) == numbers(built.native(spread, 100))
+    assert design(source, 20).compile().notes == []
+
+
+@pytest.mark.parametrize(("bits", "pins"), [(20, 24), (72, 72)])
+def test_a_numbers_port_has_its_whole_bytes(design, bits, pins):
+    built = design(one_process(f"out.write(Word(in.read() << {bits - 8}) >> {bits - 9});"))
+    for path in (built.top.source, built.top.bench):
+        path.write_text(path.read_text().replace("ap_uint<32>", f"ap_uint<{bits}>"))
+    assert [port.width for port in built.compile().ports] == [pins, pins]
+    assert numbers(built.rtl([1, 255, 256], 3)) == [2, 510, 0]
 
 
 def burst(depth):

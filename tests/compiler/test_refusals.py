@@ -3,9 +3,7 @@
 import re
 
 import pytest
-from designs import INLINE_OFF, PIPELINE, chain, one_process, process, top
-
-from kemflow.compiler import CompileError
+from designs import INLINE_OFF, PIPELINE, assert_refused, chain, one_process, process, top
 
 COPY = "out.write(in.read());"
 DEPTH = "#pragma HLS stream variable=link depth=2"
@@ -54,6 +52,12 @@ REFUSED = {
     ),
     "constant power of two": one_process("out.write(in.read() % 3329); // HERE"),
     "is not supported": one_process("out.write(int(in.read().to_uint() * 0.3F)); // HERE"),
+    "trap is not supported": one_process("if (in.read() == 3) __builtin_trap(); // HERE"),
+    "must write a whole element": process(
+        "static struct { Word a, b; } ram[16];\nconst unsigned x = in.read();\n"
+        "if (x % 2) ram[x / 2 % 16].a = x;\nelse out.write(ram[x % 16].a + ram[x % 16].b); // HERE"
+    )
+    + top(),
     "accessed twice": one_process("Word x = in.read();\nx += in.read(); // HERE\nout.write(x);"),
     "run-time index": one_process(
         "Word x = in.read(), a[4] = {x, 1, 2, 3};\nout.write(a[x.to_uint() % 4]); // HERE"
@@ -84,6 +88,7 @@ NO_RESET = "#pragma HLS reset variable=ram off\n"
 PARTITION = "#pragma HLS array_partition variable=table complete\n"
 CLAIM = "#pragma HLS dependence variable=ram inter true distance=1\n"
 TABLE = "struct Table { int at[8]; constexpr Table() : at{} { for (int& x : at) x = 7; } };\n"
+SQUARING = "for (int i = 0; i < 2; ++i) {\n#pragma HLS unroll // HERE\nx ^= x >> 3;\n}"
 LOOKUP = "out.write(table.at[in.read().to_uint() % 8]);"
 
 
@@ -130,7 +135,6 @@ RULES = {
         + top(),
         ("else ", ""),
     ),
-    "needs `#pragma HLS reset variable=... off`": (with_ram(NO_RESET), (NO_RESET, "")),
     "too short for a RAM": (
         with_ram("", f"{INDEX}\nout.write(ram[i % 4]); // HERE"),
         ("ram[16]", "ram[4]"),
@@ -183,6 +187,65 @@ RULES = {
         ),
         ("// HERE", "#pragma HLS dataflow // HERE"),
     ),
+    "top needs `#pragma HLS dataflow`": (one_process(COPY), ("#pragma HLS dataflow", "")),
+    "top needs `#pragma HLS interface mode=ap_ctrl_none": (
+        one_process(COPY),
+        ("#pragma HLS interface mode=ap_ctrl_none port=return", ""),
+    ),
+    "out needs `#pragma HLS interface mode=axis": (
+        one_process(COPY),
+        ("#pragma HLS interface mode=axis port=out", ""),
+    ),
+    "is started twice, but in C it is one task": (
+        process(COPY)
+        + f"template <int> void start(Stream& in, Stream& out) {{\n{INLINE}"
+        + f"{THREAD_LOCAL}hls::task worker(work, in, out);\n}}\n"
+        + top(f"{THREAD_LOCAL}Stream link;\n{DEPTH}\nstart<0>(in, link);\nstart<1>(link, out);"),
+        (
+            "start<0>(in, link);\nstart<1>(link, out);",
+            f"{THREAD_LOCAL}Stream links[3];\n{DEPTH.replace('link', 'links')}\n"
+            f"for (int i = 0; i < 2; ++i) {THREAD_LOCAL}hls::task t(work, links[i], links[i + 1]);",
+        ),
+    ),
+    "pipeline: it is not supported in a loop": (
+        one_process(f"Word x = in.read();\n{SQUARING}\nout.write(x);"),
+        ("unroll", "pipeline II=1 style=flp"),
+    ),
+    "dependence: it is not supported in a loop": (
+        with_ram("", f"Word x = in.read();\n{SQUARING}\nout.write(ram[x.to_uint() % 16]);"),
+        ("unroll", "dependence variable=ram inter true distance=1"),
+    ),
+    "unroll: it must stand in a loop": (
+        one_process(f"Word x = in.read();\n{SQUARING}\nout.write(x);"),
+        ("for (int i = 0; i < 2; ++i)", ""),
+    ),
+    "another pragma binds the same operation differently": (
+        one_process(
+            "const ap_uint<8> x = in.read();\nWord p = x * x, q = x * x;\n"
+            "#pragma HLS bind_op variable=p op=mul impl=dsp\n"
+            "#pragma HLS bind_op variable=q op=mul impl=dsp // HERE\nout.write(p ^ q >> 1);"
+        ),
+        ("dsp // HERE", "fabric // HERE"),
+    ),
+    "in is read after a write of the same firing": (
+        one_process("static Word last;\nconst Word x = last;\nlast = in.read();\nout.write(x);"),
+        ("last = in.read();\nout.write(x);", "out.write(x);\nlast = in.read(); // HERE"),
+    ),
+    "which can deadlock; read first, or in the next firing": (
+        process(
+            "static bool asked = false;\nif (!asked) ask.write(in.read());\n"
+            "if (asked) out.write(answer.read()); // HERE\nasked = !asked;",
+            "client",
+            "Stream& in, Stream& out, Stream& ask, Stream& answer",
+        )
+        + process(COPY, "server")
+        + top(
+            f"{THREAD_LOCAL}Stream link[2];\n{DEPTH}\n"
+            f"{THREAD_LOCAL}hls::task a(client, in, out, link[0], link[1]);\n"
+            f"{THREAD_LOCAL}hls::task b(server, link[0], link[1]);"
+        ),
+        ("if (asked) ", ""),
+    ),
 }
 
 
@@ -208,11 +271,3 @@ def test_a_ram_of_structs_with_arrays_is_aggregated(design):
     assert design(source + top()).compile().stages
     spoilt = re.sub("#pragma HLS aggregate.*", "", source)
     assert_refused(design(spoilt + top()), "needs `#pragma HLS aggregate`")
-
-
-def assert_refused(built, message):
-    with pytest.raises(CompileError, match=re.escape(message)) as raised:
-        built.compile()
-    lines = built.top.source.read_text().splitlines()
-    marked = next((str(k) for k, line in enumerate(lines, 1) if "HERE" in line), r"[1-9]\d*")
-    assert re.match(rf"design\.cpp:{marked}: ", str(raised.value))

@@ -5,9 +5,9 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from . import frontend, liveness, llvm, region, verilog
+from . import frontend, liveness, region, rules, verilog
 from .errors import CompileError
-from .frontend import INCLUDE, Toolchain, simulation_source
+from .frontend import INCLUDE, Toolchain, compile_simulation
 from .verilog import CHECKS
 
 __all__ = [
@@ -17,8 +17,8 @@ __all__ = [
     "Design",
     "Port",
     "Toolchain",
+    "compile_simulation",
     "compile_top",
-    "simulation_source",
 ]
 
 
@@ -26,7 +26,7 @@ __all__ = [
 class Port:
     name: str
     is_input: bool
-    width: int  # of the C++ type, padding included
+    width: int  # of the C++ type with its padding, or of an ap_int in whole bytes
 
 
 @dataclass(frozen=True)
@@ -36,6 +36,7 @@ class Design:
     ports: list[Port]
     stages: dict[str, int]  # by process
     files: dict[str, str]  # Verilog, by file name
+    notes: list[str]  # on what misses the period
 
 
 def compile_top(
@@ -50,13 +51,13 @@ def compile_top(
     from .schedule import schedule  # noqa: PLC0415 - C simulation does without SciPy
 
     with tempfile.TemporaryDirectory() as work:
-        bitcode = frontend.emit_ir(tools, source, top, flags, Path(work))
-        function = llvm.read_top(tools.library, bitcode, top)
+        function = frontend.read(tools, source, top, flags, Path(work))
     network = region.elaborate(function, top)
     liveness.prune(network)
     for channel in network.channels:
         channel.impl = channel.impl or channel.default_impl()
     for process in network.processes:
+        rules.refuse_unset_values(network.graph, process)
         schedule(network.graph, process, period_ns, jitter)
     return Design(
         top,
@@ -64,4 +65,5 @@ def compile_top(
         [Port(c.name, c.reader is not None, c.width) for c in network.channels if c.is_port],
         {process.name: process.stages for process in network.processes},
         verilog.modules(network),
+        [process.overrun for process in network.processes if process.overrun],
     )

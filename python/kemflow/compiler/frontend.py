@@ -6,8 +6,10 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from . import helpers, pragmas
+from . import helpers, ir, pragmas
 from .errors import CompileError
+from .llvm import outline, reader, undefined
+from .llvm.api import opened
 
 INCLUDE = Path(__file__).parent / "include"
 DEADLINE_S = 300
@@ -20,22 +22,24 @@ _PASSES = (
     f"function({_UNROLL},{_UNROLL},{_UNROLL},adce,simplifycfg),globaldce"
 )
 _THRESHOLDS = ("inline", "inlinehint", "inlinecold", "inline-cold-callsite", "unroll")
-_CODEGEN = [
-    "-O2",
-    "-Xclang",
-    "-disable-llvm-passes",
+_TO_BITCODE = [
+    *("-std=c++14", "-O2", "-Xclang", "-disable-llvm-passes", "-emit-llvm", "-c"),
+    *("-fno-discard-value-names", f"-fsanitize={undefined.SANITIZERS}", "-fstrict-flex-arrays=3"),
+]
+_FOR_LOWERING = [
     "-fno-exceptions",
     "-fno-threadsafe-statics",
     "-fno-c++-static-destructors",
-    "-fno-discard-value-names",
+    "-fsanitize-trap=all",
     "-gline-tables-only",
-    "-Werror=unknown-pragmas",
+    "-Werror=array-bounds",
     "-Werror=c++17-extensions",
     "-Werror=c++20-extensions",
+    "-Werror=return-type",
     "-Werror=uninitialized",
-    "-emit-llvm",
-    "-S",
+    "-Werror=unknown-pragmas",
 ]
+_FOR_SIMULATION = ["-w", "-U_FORTIFY_SOURCE", "-fno-sanitize-recover=all"]
 
 
 @dataclass(frozen=True)
@@ -47,22 +51,47 @@ class Toolchain:
     library: Path
 
 
-def emit_ir(tools: Toolchain, source: Path, top: str, flags: Sequence[str], work: Path) -> Path:
+def read(tools: Toolchain, source: Path, top: str, flags: Sequence[str], work: Path) -> ir.Function:
     flags = ["-DNDEBUG", "-D__SYNTHESIS__", *flags]
-    rewritten, raw, flat = work / "lowered.cpp", work / "raw.ll", work / "flat.bc"
+    rewritten, raw = work / "lowered.cpp", work / "raw.bc"
     text = _inline_headers(tools.clang, source, "lower", flags)
     rewritten.write_text(pragmas.for_lowering(text), encoding="utf-8")
-    _run([tools.clang, "-std=c++14", *flags, *_CODEGEN, rewritten, "-o", raw])
-    raw.write_text(helpers.check(raw.read_text("utf-8"), top), encoding="utf-8")
+    _run([tools.clang, *flags, *_TO_BITCODE, *_FOR_LOWERING, rewritten, "-o", raw])
+    with opened(tools.library, raw) as module:
+        helpers.check(outline.functions(module), outline.statics(module), top)
+        for marker in pragmas.BARE_MARKERS:
+            module.erase_calls(marker)
+        # Guards would change what LLVM makes of the code around them, so they go in a copy.
+        undefined.add_guards(module)
+        guarded = module.write(work / "guarded.bc")
+        module.erase_calls(undefined.GUARD)
+        undefined.mark_unset(module)
+        plain = module.write(work / "plain.bc")
+    with opened(tools.library, _flatten(tools.opt, guarded, top)) as module:
+        undefined.refuse_failed_guards(module)
+    with opened(tools.library, _flatten(tools.opt, plain, top)) as module:
+        return reader.read_top(module, top)
+
+
+def compile_simulation(tools: Toolchain, source: Path, flags: Sequence[str], stem: Path) -> Path:
+    """An object file that checks, as it runs, the indices and shifts that the lowering cannot."""
+    text, bitcode, result = (stem.with_suffix(suffix) for suffix in (".cpp", ".bc", ".o"))
+    whole = _inline_headers(tools.clang, source, "sim", flags)
+    text.write_text(pragmas.for_simulation(whole), encoding="utf-8")
+    _run([tools.clang, *flags, *_TO_BITCODE, *_FOR_SIMULATION, text, "-o", bitcode])
+    with opened(tools.library, bitcode) as module:
+        undefined.tighten_bounds(module)
+        module.write(bitcode)
+    _run([tools.clang, "-O2", "-c", bitcode, "-o", result])
+    return result
+
+
+def _flatten(opt: Path, bitcode: Path, top: str) -> Path:
+    flat = bitcode.with_suffix(".flat.bc")
     limits = [f"-{name}-threshold=1000000" for name in _THRESHOLDS]
     keep = f"-internalize-public-api-list={top},_Z{len(top)}{top}*"
-    _run([tools.opt, *limits, keep, f"-passes={_PASSES}", raw, "-o", flat])
+    _run([opt, *limits, keep, f"-passes={_PASSES}", bitcode, "-o", flat])
     return flat
-
-
-def simulation_source(clang: Path, source: Path, flags: Sequence[str]) -> str:
-    """`source` as one self-contained text for C simulation, with its streams bounded."""
-    return pragmas.for_simulation(_inline_headers(clang, source, "sim", flags))
 
 
 def _inline_headers(clang: Path, source: Path, flavour: str, flags: Sequence[str]) -> str:

@@ -5,44 +5,21 @@ Vitis may build a helper as a module with a schedule of its own, unless a pragma
 
 import re
 from collections.abc import Callable
-from dataclasses import dataclass
-from pathlib import Path
 
 from .errors import CompileError
-from .pragmas import INLINE_MARKER
+from .llvm.outline import Outline
 
 _WIDEST_INTEGER = 1024  # AP_INT_MAX_W, unless a design raises it
-_SYMBOL = r'@([\w.$]+|"[^"]+")'
-_DEFINITION = re.compile(rf"^define [^@\n]*{_SYMBOL}(.*)\{{\n((?:.+\n|\n)*?)\}}$", re.MULTILINE)
-_MARKER_CALL = re.compile(rf"^ *call void @{INLINE_MARKER}\(\).*\n", re.MULTILINE)
 _STREAM_CALLS = {"hls_lower_read", "hls_lower_write", "hls_lower_has_data", "hls_lower_task"}
+_OF_A_FUNCTION = ("dataflow", "dependence", "inline", "interface", "pipeline")
 
 
-@dataclass(frozen=True)
-class _Function:
-    name: str
-    location: str  # empty for those of the stand-in headers
-    body: str
-    calls: frozenset[str]
-    mentions: frozenset[str]  # callees, tasks and variables
-
-    @property
-    def indexes_an_argument(self) -> bool:
-        pointers = re.findall(r"(%\d+) = load ptr, ptr %(?!this\.)\w+\.addr", self.body)
-        bases = re.findall(r"%arrayidx\d* = getelementptr .*?, ptr (%\d+),", self.body)
-        return not set(pointers).isdisjoint(bases)
-
-
-def check(module: str, top: str) -> str:
-    """Returns the module without the marks of `#pragma HLS inline`."""
-    functions = _functions(module)
-    statics = set(re.findall(rf"^{_SYMBOL} = (?:\w+ )*global ", module, re.MULTILINE))
-
-    def reached(roots: set[str], edges: Callable[[_Function], frozenset[str]]) -> set[str]:
+def check(functions: dict[str, Outline], statics: set[str], top: str) -> None:
+    def reached(roots: set[str], edges: Callable[[Outline], set[str]]) -> set[str]:
         found, pending = set(roots), list(roots)
         while pending:
             function = functions.get(pending.pop())
-            fresh = edges(function) - found if function else frozenset()
+            fresh = edges(function) - found if function else set()
             found |= fresh
             pending += fresh
         return found
@@ -53,17 +30,27 @@ def check(module: str, top: str) -> str:
     for symbol, function in functions.items():
         if symbol.startswith("__cxx_global_var_init") and function.mentions & statics & used:
             message = "a table that a constructor fills must be constexpr"
-            raise CompileError(message, _line_of(function, module))
+            raise CompileError(message, function.location)
         if symbol not in used or not function.location:
             continue
         _check_widths(function)
+        _check_placements(function)
         if symbol in called:
             below = reached({symbol}, lambda f: f.calls | (f.mentions & statics))
             _check_helper(function, bool(below & _STREAM_CALLS), bool(below & statics))
-    return _MARKER_CALL.sub("", module)
 
 
-def _check_helper(helper: _Function, uses_stream: bool, uses_static: bool) -> None:
+def _check_placements(function: Outline) -> None:
+    """In Vitis a pragma belongs to the loop that it stands in."""
+    for pragma in function.pragmas:
+        if pragma.kind == "unroll" and not pragma.in_loop:
+            raise CompileError("#pragma HLS unroll: it must stand in a loop", pragma.location)
+        if pragma.kind in _OF_A_FUNCTION and pragma.in_loop:
+            reason = "it is not supported in a loop, as every loop is unrolled"
+            raise CompileError(f"#pragma HLS {pragma.kind}: {reason}", pragma.location)
+
+
+def _check_helper(helper: Outline, uses_stream: bool, uses_static: bool) -> None:
     if helper.name == "operator()" and uses_stream:
         raise CompileError("a lambda cannot use a stream", helper.location)
     reasons = {
@@ -72,44 +59,13 @@ def _check_helper(helper: _Function, uses_stream: bool, uses_static: bool) -> No
         "takes an array": helper.indexes_an_argument,
     }
     reason = next((reason for reason, holds in reasons.items() if holds), None)
-    if reason and INLINE_MARKER not in helper.calls:
+    if reason and not any(pragma.kind == "inline" for pragma in helper.pragmas):
         message = f"{helper.name} {reason}, so it needs `#pragma HLS inline`"
         raise CompileError(message, helper.location)
 
 
-def _check_widths(function: _Function) -> None:
+def _check_widths(function: Outline) -> None:
     widths = re.findall(r"ap_u?intILi(\d+)E", " ".join(function.calls))
     if (widest := max(map(int, widths), default=0)) > _WIDEST_INTEGER:
         message = f"an integer of {widest} bits is over Vitis's limit of {_WIDEST_INTEGER}"
         raise CompileError(message, function.location)
-
-
-def _functions(module: str) -> dict[str, _Function]:
-    files = dict(re.findall(r'^(!\d+) = !DIFile\(filename: "([^"]*)"', module, re.MULTILINE))
-    pattern = r'^(!\d+) = distinct !DISubprogram\(name: "([^"]*)".*? file: (!\d+), line: (\d+)'
-    sources = {
-        node: (name.partition("<")[0], f"{Path(files[file]).name}:{line}")
-        for node, name, file, line in re.findall(pattern, module, re.MULTILINE)
-    }
-    functions = {}
-    for symbol, signature, body in _DEFINITION.findall(module):
-        node = re.search(r"!dbg (!\d+)", signature)
-        name, location = sources.get(node[1] if node else "", (symbol, ""))
-        calls = frozenset(re.findall(rf"\bcall [^@\n]*{_SYMBOL}\(", body))
-        mentions = frozenset(re.findall(_SYMBOL, body))
-        functions[symbol] = _Function(name, location, body, calls, mentions)
-    return functions
-
-
-def _line_of(function: _Function, module: str) -> str:
-    """Of an initialiser, which has no line of its own: that of its first instruction."""
-
-    def node(number: str) -> str:
-        match = re.search(rf"^{number} = .*", module, re.MULTILINE)
-        return match[0] if match else ""
-
-    first = re.search(r"!dbg (!\d+)", function.body)
-    place = re.search(r"line: (\d+).*scope: (!\d+)", node(first[1]) if first else "")
-    file = re.search(r"file: (!\d+)", node(place[2]) if place else "")
-    name = re.search(r'filename: "([^"]*)"', node(file[1]) if file else "")
-    return f"{Path(name[1]).name}:{place[1]}" if name and place else ""

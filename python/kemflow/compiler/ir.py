@@ -13,6 +13,7 @@ class Type:
     width: int  # as a value
     members: tuple[tuple[int, Type], ...] = ()  # of a struct, each with its offset
     element: Type | None = None  # of an array
+    is_pointer: bool = False
 
     def scalar_offsets(self) -> list[int]:
         if self.element:
@@ -28,7 +29,7 @@ class Constant:
 
 @dataclass(eq=False)
 class Variable:
-    """A static, a constant, a local or a parameter."""
+    """A static, a constant, a local, a parameter, or what a local holds before it is set."""
 
     name: str
     type: Type

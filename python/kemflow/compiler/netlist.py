@@ -59,7 +59,7 @@ class Channel:
 
     @property
     def width(self) -> int:
-        """The size of the C++ type."""
+        """The size of the C++ type, or of a port."""
         if self.writer:
             return len(self.writer.cell.args[0])
         return len(self.reader.cell.bits) if self.reader else 0
@@ -82,6 +82,7 @@ class Process:
     registers: list[Register] = field(default_factory=list)
     memories: list[Memory] = field(default_factory=list)
     cells: list[Cell] = field(default_factory=list)  # the live ones, each after its arguments
+    overrun: str = ""  # says where the schedule misses the period, if it does
 
     @property
     def stages(self) -> int:

@@ -8,7 +8,7 @@ _ORDERINGS = ("ult", "ule", "ugt", "uge", "slt", "sle", "sgt", "sge")
 
 
 def apply(graph: Graph, op: str, args: list[Bits], width: int) -> Bits:
-    a, b = args[0], args[-1]
+    a, b = (args[0], args[-1]) if args else ((), ())
     match op:
         case "and" | "or" | "xor":
             return graph.logic(op, a, b)

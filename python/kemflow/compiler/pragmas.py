@@ -7,7 +7,8 @@ from dataclasses import dataclass, field
 from .errors import CompileError
 
 MARKER = "hls_lower_pragma"
-INLINE_MARKER = "hls_lower_inline"
+# Pragmas without options, which matter only by their place. A constexpr function can hold them.
+BARE_MARKERS = {"hls_lower_inline": "inline", "hls_lower_unroll": "unroll"}
 NUMBER: frozenset[str] = frozenset()  # an option that takes a constant expression
 NAME = frozenset({"<name>"})  # an option that names a variable
 
@@ -96,7 +97,8 @@ def decode(text: str, numbers: list[int], location: str, inlined: bool) -> Pragm
 
 def for_lowering(source: str) -> str:
     """Rewrites every pragma. A bad one becomes `#error`, which clang reports with its line."""
-    prototypes = f"void {MARKER}(const char*, const volatile void*, ...); void {INLINE_MARKER}();"
+    prototypes = f"void {MARKER}(const char*, const volatile void*, ...);"
+    prototypes += "".join(f" void {marker}();" for marker in BARE_MARKERS)
     marked = _THREAD_LOCAL.sub('__attribute__((annotate("thread_local")))', source)
     return f'extern "C" {{ {prototypes} }}\n{_rewrite(marked, _marker_call)}'
 
@@ -164,10 +166,8 @@ def _parse(tokens: list[str]) -> tuple[str, dict[str, str]]:
 
 def _marker_call(tokens: list[str]) -> str:
     kind, options = _parse(tokens)
-    if kind == "unroll":
-        return ""  # every loop is unrolled
-    if kind == "inline" and not options:  # in a form that a constexpr function can hold
-        return f"__builtin_is_constant_evaluated() ? void() : {INLINE_MARKER}();"
+    if kind in BARE_MARKERS.values() and not options:
+        return f"__builtin_is_constant_evaluated() ? void() : hls_lower_{kind}();"
     numeric = [key for key in options if GRAMMAR[kind][key] == NUMBER]
     text = " ".join(f"{key}={'%' if key in numeric else options[key]}" for key in options)
     subject = options.get("variable") or options.get("port", "return")

@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field
 
 from . import ir, rules
-from .bits import ANY, Bits, defined
+from .bits import ANY, Bits, defined, zext
 from .errors import CompileError
 from .evaluate import Evaluator, Pointer, Result, constant
 from .graph import Cell, Graph
@@ -20,6 +20,7 @@ class _End:
     data: Slot | None = None  # of a write
     cell: Cell | None = None
     poll: Cell | None = None
+    after_write: dict[str, Slot] = field(default_factory=dict)  # by the line of a read
 
 
 class ProcessEvaluator(Evaluator):
@@ -38,6 +39,7 @@ class ProcessEvaluator(Evaluator):
                 raise CompileError(
                     f"{name} neither reads nor writes {parameter.name}", end.channel.location
                 )
+            self._refuse_wait_after_write(parameter.name, end)
             data = (self.state[end.data],) if end.data else ()
             end.cell.args = tuple(map(defined, (*data, self.state[end.enable])))
             process.accesses.append(Access(parameter.name, end.channel, end.cell, end.poll))
@@ -45,6 +47,14 @@ class ProcessEvaluator(Evaluator):
         lookups = [cell for table in tables for cell in table.lookups]
         rules.refuse_tables_in_recurrences(self.graph, process, lookups)
         return process
+
+    def _refuse_wait_after_write(self, name: str, end: _End) -> None:
+        """A stage stalls as a whole, so the write would wait for the read, as it does not in C."""
+        empty = {end.poll.bits[0]: 0} if end.poll else {}
+        for location, happens in end.after_write.items():
+            if rules.can_be_set(self.graph, self.state[happens][0], empty):
+                message = f"{name} is read after a write of the same firing, which can deadlock"
+                raise CompileError(f"{message}; read first, or in the next firing", location)
 
     def _check_pragmas(self, name: str) -> None:
         for pragma in self.pragmas:
@@ -64,12 +74,15 @@ class ProcessEvaluator(Evaluator):
             case "hls_lower_has_data":
                 return self.through(arguments[0], self._poll)
             case "hls_lower_read":
-                width = 8 * constant(arguments[2])
-                self.store(arguments[1], self.through(arguments[0], lambda p: self._read(p, width)))
+                sizes = [8 * constant(size) for size in arguments[2:]]
+                self.store(
+                    arguments[1], self.through(arguments[0], lambda p: self._read(p, *sizes))
+                )
                 return ()
             case "hls_lower_write":
                 data = self.load(arguments[1], 8 * constant(arguments[2]))
-                return self.through(arguments[0], lambda p: self._write(p, data))
+                port_width = 8 * constant(arguments[3])
+                return self.through(arguments[0], lambda p: self._write(p, data, port_width))
             case "hls_lower_task":
                 raise CompileError("a task cannot start another task")
         return super().call(name, arguments)
@@ -96,12 +109,21 @@ class ProcessEvaluator(Evaluator):
         end.poll = end.poll or self.graph.cell("poll", 1, name=name)
         return end.poll.bits
 
-    def _read(self, pointer: Pointer, width: int) -> Bits:
-        return self._use(pointer, "read", width).bits
+    def _read(self, pointer: Pointer, width: int, port_width: int) -> Bits:
+        end = self._end(pointer)
+        for other in self.ends.values():
+            if other.data and self.state[other.enable] != (0,):
+                slot = end.after_write.setdefault(self.graph.location, Slot((0,)))
+                self.state[slot] = self.graph.logic(
+                    "or", self.state[slot], self.state[other.enable]
+                )
+        cell = self._use(pointer, "read", port_width if end.channel.is_port else width)
+        return zext(cell.bits, width)
 
-    def _write(self, pointer: Pointer, data: Bits) -> Bits:
+    def _write(self, pointer: Pointer, data: Bits, port_width: int) -> Bits:
         self._use(pointer, "write", 0)
         end = self._end(pointer)
+        data = data[:port_width] if end.channel.is_port else data
         end.data = end.data or Slot((ANY,) * len(data))
         self.state[end.data] = data
         return ()

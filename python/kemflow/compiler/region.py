@@ -15,6 +15,7 @@ class _Region(Evaluator):
         super().__init__(graph, function)
         self.channels: dict[Pointer, Channel] = {}
         self.processes: list[Process] = []
+        self.started: set[Pointer] = set()
         self.owners: dict[ir.Variable, str] = {}  # of statics
         self.names: set[str] = {parameter.name for parameter in function.parameters}
 
@@ -27,6 +28,9 @@ class _Region(Evaluator):
         task, function, *streams = arguments
         if not isinstance(task, Pointer) or not isinstance(function, ir.Function):
             raise CompileError("a task's function must be known at compile time")
+        if task in self.started:
+            raise CompileError(f"{task.variable.name} is started twice, but in C it is one task")
+        self.started.add(task)
         label = self._unique(task.variable.name)
         self._require_thread_local(task.variable)
         if not function.blocks:
@@ -85,6 +89,8 @@ def _port(name: str, location: str, pragmas: dict[str, Pragma]) -> Channel:
     for pragma in pragmas.values():
         if pragma.words.get("mode") != "axis":
             raise pragma.refuse(f"the port {name} takes only `interface mode=axis`")
+    if not pragmas:  # Vitis would make it a plain FIFO port
+        raise CompileError(f"{name} needs `#pragma HLS interface mode=axis port={name}`", location)
     return Channel(name, location, is_port=True)
 
 
@@ -113,6 +119,10 @@ def elaborate(top: ir.Function, name: str) -> Network:
         fits = pragma.kind == "dataflow" or pragma.words.get("mode") == "ap_ctrl_none"
         if not fits or pragma.inlined:
             raise pragma.refuse("it is not supported here; the top is one flat region of tasks")
+    stated = {pragma.kind for pragma in region.pragmas}
+    for needed in ("dataflow", "interface mode=ap_ctrl_none port=return"):
+        if needed.split()[0] not in stated:
+            raise CompileError(f"{name} needs `#pragma HLS {needed}`", region.graph.location)
     used = {stream.variable for stream in region.channels}
     for variable, found in region.pragmas_on.items():
         if variable not in used:

@@ -1,11 +1,12 @@
 """Refuses a firing that the lowering could build, but that would fail or lose II=1 in Vitis."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from functools import cache
 
-from .bits import is_wire
+from .bits import Bits, is_wire
 from .errors import CompileError
-from .graph import Cell, Graph
+from .graph import BITWISE, Cell, Graph
+from .liveness import used_arguments
 from .netlist import Process
 
 
@@ -61,3 +62,59 @@ def refuse_tables_in_recurrences(graph: Graph, process: Process, lookups: list[C
                 raise CompileError(message, lookup.location)
             pending += [s for s in sources if s not in seen and s.op != "read"]
             seen.update(sources)
+
+
+def refuse_unset_values(graph: Graph, process: Process) -> None:
+    """In Vitis's RTL such a value is unknown, where here it would be zero."""
+    for source in (cell for cell in process.cells if cell.op == "unset"):
+        if any(can_be_set(graph, when) for when in _Taint(graph, source).escapes(process)):
+            raise CompileError(f"{source.name} may be used before it is set", source.location)
+
+
+class _Taint:
+    """For each bit, the condition under which it depends on `source`."""
+
+    def __init__(self, graph: Graph, source: Cell) -> None:
+        self.graph, self.conditions = graph, dict.fromkeys(source.bits, 1)
+
+    def escapes(self, process: Process) -> Iterable[int]:
+        """The conditions under which it reaches a register, a RAM or a stream."""
+        for cell in process.cells:
+            args = used_arguments(cell)
+            if cell.op in ("write", "store", "read"):
+                yield self._any(args[-1])
+                yield self._both(args[-1][0], self._any(bit for arg in args for bit in arg))
+            elif cell.op == "set":
+                yield self._any(args[0])
+            elif cell.op in BITWISE:
+                self.conditions |= {cell.bits[k]: self._through_gate(cell, k) for k in cell.live}
+            elif args:
+                condition = self._any(bit for arg in args for bit in arg)
+                self.conditions |= dict.fromkeys(cell.bits, condition)
+
+    def _through_gate(self, cell: Cell, k: int) -> int:
+        a, b = cell.args[0][k], cell.args[1][k]
+        if cell.op == "mux":
+            [select] = cell.args[2]
+            chosen = self.graph.mux(select, (self._of(a),), (self._of(b),))
+            return self._either((self._of(select), *chosen))
+        if cell.op == "xor":
+            return self._any((a, b))
+        # A known 0 into an AND, or 1 into an OR, hides the other input.
+        opens = [self._either((self._of(x), x ^ (cell.op == "or"))) for x in (a, b)]
+        return self._either((self._both(self._of(a), opens[1]), self._both(self._of(b), opens[0])))
+
+    def _of(self, bit: int) -> int:
+        return self.conditions.get(bit & ~1, 0)
+
+    def _any(self, bits: Iterable[int]) -> int:
+        return self._either(tuple(dict.fromkeys(map(self._of, bits))))
+
+    def _either(self, conditions: Bits) -> int:
+        result: Bits = (0,)
+        for condition in conditions:
+            result = self.graph.logic("or", result, (condition,))
+        return result[0]
+
+    def _both(self, a: int, b: int) -> int:
+        return self.graph.logic("and", (a,), (b,))[0]

@@ -4,10 +4,12 @@ Every constraint has the form stage[v] - stage[u] >= gap, so the linear program'
 """
 
 import contextlib
+import itertools
+import math
 import random
 from collections import Counter
 from collections.abc import Iterator
-from itertools import permutations
+from dataclasses import dataclass
 from typing import NamedTuple
 
 import numpy as np
@@ -24,6 +26,7 @@ from .netlist import Process
 _STAGE_COST = 10_000.0  # of delaying an output, in register bits
 _MOST_JITTER = 12  # stages
 _NUDGE = 1e-3  # breaks ties towards early stages
+_STRETCH_NS = 0.25
 
 
 class _Gap(NamedTuple):
@@ -32,8 +35,59 @@ class _Gap(NamedTuple):
     stages: int
 
 
+@dataclass
+class _Timer:
+    inputs: dict[Cell, list[list[Cell]]]
+    products: dict[Cell, int]
+    loop_of: dict[Cell, int]  # cells that must share a stage
+    span_of: dict[Cell, int]  # cells that must lie within a dependence distance
+
+    def gaps(self, period_ns: float, in_span_ns: float) -> list[_Gap]:
+        """A register on every path that is longer than its period."""
+        gaps = []
+        arrivals: dict[Cell, dict[Cell, float]] = {}  # at a result, if a stage begins at the key
+        for cell in self.inputs:
+            paths = self._paths(cell, arrivals)
+            for start, arrival in list(paths.items()):
+                limit = in_span_ns if self.span_of[start] == self.span_of[cell] else period_ns
+                if arrival > limit and self.loop_of[start] != self.loop_of[cell]:
+                    gaps.append(_Gap(start, cell, start.latency + 1))
+                    del paths[start]
+            arrivals[cell] = self._at_result(cell, paths)
+        return gaps
+
+    def overrun(self, period_ns: float) -> str:
+        """Where the longest path of the scheduled cells ends, if it is longer than the period."""
+        longest, location = period_ns, ""
+        arrivals: dict[Cell, dict[Cell, float]] = {}
+        for cell in self.inputs:
+            paths = self._paths(cell, arrivals)
+            paths = {s: ns for s, ns in paths.items() if s.stage + s.latency == cell.stage}
+            if paths and max(paths.values()) > longest:
+                longest, location = max(paths.values()), cell.location
+            arrivals[cell] = self._at_result(cell, paths)
+        return location
+
+    def _delays(self, cell: Cell) -> list[float]:
+        count = len(self.inputs[cell])
+        return [timing.input_delay(cell, k, self.products.get(cell)) for k in range(count)]
+
+    def _paths(self, cell: Cell, arrivals: dict[Cell, dict[Cell, float]]) -> dict[Cell, float]:
+        paths: dict[Cell, float] = {}
+        for sources, delay in zip(self.inputs[cell], self._delays(cell), strict=True):
+            for source in sources:
+                for start, arrival in arrivals[source].items():
+                    paths[start] = max(paths.get(start, 0.0), arrival + delay)
+        return paths
+
+    def _at_result(self, cell: Cell, paths: dict[Cell, float]) -> dict[Cell, float]:
+        if timing.is_combinational(cell):
+            return {**paths, cell: timing.CLOCK_TO_OUT + min(self._delays(cell))}
+        return {cell: timing.output_delay(cell)}
+
+
 def schedule(graph: Graph, process: Process, period_ns: float, jitter: int = 0) -> None:
-    """Sets `stage` on each cell. A recurrence longer than the period stays in one stage.
+    """Sets `stage` on each cell. A recurrence gets no more stages than it can have.
 
     Any `jitter` but zero seeds a worse schedule, such as another compiler might choose.
     """
@@ -54,13 +108,30 @@ def schedule(graph: Graph, process: Process, period_ns: float, jitter: int = 0) 
             raise CompileError(message, gap.first.location)
     products = _dsp_adders(graph, flows)
     gaps += [_Gap(adder, inputs[adder][k][0], -1) for adder, k in products.items()]
-    gaps += _timing_gaps(inputs, products, loop_of, period_ns)
-    _solve(process, gaps, flows)
+    timer = _Timer(inputs, products, loop_of, _recurrences(process, gaps, least=-math.inf))
+    gaps += _fit(process, gaps, flows, timer, period_ns)
+    if location := timer.overrun(period_ns):
+        process.overrun = f"{location}: a recurrence of {process.name} may exceed {period_ns:g} ns"
     if jitter:
         for extra in _jitter_gaps(process, random.Random(f"{jitter} {process.name}")):
             with contextlib.suppress(CompileError):  # one read may decide another
                 _solve(process, gaps + extra, flows)
                 gaps += extra
+
+
+def _fit(
+    process: Process, gaps: list[_Gap], flows: list[_Gap], timer: _Timer, period_ns: float
+) -> list[_Gap]:
+    """Schedules for the period, stretching the stages from a load to its store until they fit."""
+    for stretch in itertools.count():
+        timed = timer.gaps(period_ns, period_ns + stretch * _STRETCH_NS)
+        try:
+            _solve(process, gaps + timed, flows)
+            break
+        except CompileError:
+            if stretch == 0:
+                _solve(process, gaps, flows)  # raises if no period would do
+    return timed
 
 
 def _jitter_gaps(process: Process, rng: random.Random) -> Iterator[list[_Gap]]:
@@ -74,7 +145,7 @@ def _jitter_gaps(process: Process, rng: random.Random) -> Iterator[list[_Gap]]:
     ]
     for accesses in (writes, reads):
         if rng.random() < 0.7:
-            yield [_Gap(a, b, 0) for a, b in permutations(accesses, 2)]
+            yield [_Gap(a, b, 0) for a, b in itertools.permutations(accesses, 2)]
 
 
 def _state_gaps(process: Process) -> list[_Gap]:
@@ -90,10 +161,10 @@ def _state_gaps(process: Process) -> list[_Gap]:
     return gaps
 
 
-def _recurrences(process: Process, gaps: list[_Gap]) -> dict[Cell, int]:
-    """Numbers the groups of cells that must share a stage."""
+def _recurrences(process: Process, gaps: list[_Gap], least: float = 0) -> dict[Cell, int]:
+    """Numbers the cycles of gaps of at least `least`. With 0, their cells must share a stage."""
     index = {cell: k for k, cell in enumerate(process.cells)}
-    edges = [(index[gap.first], index[gap.second]) for gap in gaps if gap.stages >= 0]
+    edges = [(index[gap.first], index[gap.second]) for gap in gaps if gap.stages >= least]
     rows, columns = zip(*edges, (0, 0), strict=True)
     matrix = coo_matrix((np.ones(len(rows)), (rows, columns)), (len(index), len(index)))
     labels = connected_components(matrix, connection="strong")[1]
@@ -110,32 +181,6 @@ def _dsp_adders(graph: Graph, flows: list[_Gap]) -> dict[Cell, int]:
         for k, arg in enumerate(adder.args)
         if graph.is_product(arg) and arg[0] == source.bits[0]
     }
-
-
-def _timing_gaps(
-    inputs: dict[Cell, list[list[Cell]]],
-    products: dict[Cell, int],
-    loop_of: dict[Cell, int],
-    period_ns: float,
-) -> list[_Gap]:
-    gaps = []
-    arrivals: dict[Cell, dict[Cell, float]] = {}  # at a cell's result, if a stage begins at the key
-    for cell, arguments in inputs.items():
-        delays = [timing.input_delay(cell, k, products.get(cell)) for k in range(len(arguments))]
-        paths: dict[Cell, float] = {}
-        for sources, delay in zip(arguments, delays, strict=True):
-            for source in sources:
-                for start, arrival in arrivals[source].items():
-                    paths[start] = max(paths.get(start, 0.0), arrival + delay)
-        for start, arrival in list(paths.items()):
-            if arrival > period_ns and loop_of[start] != loop_of[cell]:
-                gaps.append(_Gap(start, cell, start.latency + 1))
-                del paths[start]
-        if timing.is_combinational(cell):
-            arrivals[cell] = {**paths, cell: timing.CLOCK_TO_OUT + min(delays)}
-        else:
-            arrivals[cell] = {cell: timing.output_delay(cell)}
-    return gaps
 
 
 def _solve(process: Process, gaps: list[_Gap], flows: list[_Gap]) -> None:

@@ -50,6 +50,10 @@ class Storage:
             if kind not in kinds:
                 raise pragma.refuse(f"it does not apply to {self.variable.name}, which is {what}")
 
+    def require_inside(self, offset: int, width: int) -> None:
+        if offset < 0 or offset + width > self.variable.type.size:
+            raise CompileError(f"an access lies outside {self.variable.name}")
+
     def load(self, state: State, place: Place, width: int) -> Bits:
         raise NotImplementedError
 
@@ -66,9 +70,13 @@ def storage_for(graph: Graph, variable: ir.Variable, pragmas: dict[str, Pragma])
         _check_partition(variable, partition)
     if variable.kind == "const":
         return Rom(graph, variable, pragmas)
+    if variable.kind == "unset":
+        return Unset(graph, variable, pragmas)
     if variable.kind not in ("static", "local"):
         raise CompileError(f"{variable.name} is not a stream; a task takes only streams")
-    split = _is_complete(partition) or not variable.type.element
+    split = not variable.type.element or (
+        _is_complete(partition) and not _is_by_rows(variable, partition)
+    )
     small = _elements(variable.type) < SMALL_ARRAY and "bind_storage" not in pragmas
     if split or small or variable.kind == "local":
         return Registers(graph, variable, pragmas)
@@ -77,6 +85,15 @@ def storage_for(graph: Graph, variable: ir.Variable, pragmas: dict[str, Pragma])
 
 def _is_complete(partition: Pragma | None) -> bool:
     return partition is not None and partition.words.get("type", "complete") == "complete"
+
+
+def _is_by_rows(variable: ir.Variable, partition: Pragma | None) -> bool:
+    """Whether each row of a static array of two dimensions is to be a bank."""
+    row = variable.type.element
+    if not (partition and row and row.element and not row.element.element):
+        return False
+    by_first = _is_complete(partition) and partition.numbers.get("dim", 1) == 1
+    return by_first and variable.kind == "static"
 
 
 def _innermost(type_: ir.Type) -> ir.Type:
@@ -91,12 +108,19 @@ def _elements(type_: ir.Type) -> int:
     return type_.size // _innermost(type_).size
 
 
+def _rows(type_: ir.Type) -> int:
+    return type_.size // (type_.element or type_).size
+
+
 def _check_partition(variable: ir.Variable, pragma: Pragma) -> None:
     element, complete = variable.type.element, _is_complete(pragma)
     dim, factor = pragma.numbers.get("dim", 1), pragma.numbers.get("factor")
     if not element:
         raise pragma.refuse(f"{variable.name} is not an array")
-    if not (dim == 0 and complete) and (dim != 1 or element.element):
+    if _is_by_rows(variable, pragma) and factor is None:
+        if _elements(variable.type).bit_count() != 1:
+            raise pragma.refuse("the lengths of both dimensions must be powers of two")
+    elif not (dim == 0 and complete) and (dim != 1 or element.element):
         raise pragma.refuse("use dim=1 on one dimension, or complete with dim=0")
     if complete != (factor is None):
         raise pragma.refuse("cyclic and block need a factor, and complete takes none")
@@ -115,27 +139,42 @@ def _bound_impl(pragmas: dict[str, Pragma], type_: str) -> str:
     return pragma.words["impl"] if pragma else ""
 
 
+def _bind(cell: Cell, pragma: Pragma, latency: int) -> None:
+    """Equal operations are one cell, so their pragmas must agree."""
+    binding = (pragma.words["impl"], latency)
+    if cell.impl and (cell.impl, cell.latency) != binding:
+        raise pragma.refuse("another pragma binds the same operation differently")
+    cell.impl, cell.latency = binding
+
+
+class Unset(Storage):
+    """What a local holds before it is set. `rules.refuse_unset_values` follows these bits."""
+
+    def load(self, state: State, place: Place, width: int) -> Bits:
+        return self.graph.cell("unset", width, name=self.variable.name).bits
+
+
 class Rom(Storage):
     def __init__(self, graph: Graph, variable: ir.Variable, pragmas: dict[str, Pragma]) -> None:
         super().__init__(graph, variable, pragmas)
         if _is_complete(pragmas.get("array_partition")):
             self.accept("partitioned", "array_partition")
-        self.accept("constant", "array_partition", "bind_storage")
+        self.accept("constant", "aggregate", "array_partition", "bind_storage")
         self.impl = _bound_impl(pragmas, "rom_1p")
         self.lookups: list[Cell] = []  # those that Vitis would build as a memory
 
     def load(self, state: State, place: Place, width: int) -> Bits:
         contents = self.variable.initial
         if not place.index:
+            self.require_inside(place.offset, width)
             return contents[place.offset : place.offset + width]
         offsets = place.candidates(width, len(contents))
         table = [value_of(contents[at : at + width]) or 0 for at in offsets]
         bits = self.graph.lookup(place.index, table, width, self.variable.name)
         if len(table) >= SMALL_ARRAY and "array_partition" not in self.pragmas:
             self.lookups += [cell for cell in self.graph.drivers(bits) if cell.op == "rom"]
-        if self.impl == "bram":
-            for cell in self.graph.drivers(bits):
-                cell.impl, cell.latency = self.impl, 1
+        for cell in self.graph.drivers(bits) if self.impl else ():
+            _bind(cell, self.pragmas["bind_storage"], latency=1)
         return bits
 
 
@@ -163,8 +202,7 @@ class Registers(Storage):
         self.assigned: list[int] = []  # every bit ever stored, for bind_op
 
     def _overlapping(self, offset: int, width: int) -> range:
-        if offset < 0 or offset + width > self.variable.type.size:
-            raise CompileError(f"an access lies outside {self.variable.name}")
+        self.require_inside(offset, width)
         return range(
             bisect_right(self.starts, offset) - 1, bisect_right(self.starts, offset + width - 1)
         )
@@ -233,10 +271,10 @@ class Registers(Storage):
         products = [cell for cell in self.graph.drivers(self.assigned) if cell.op == "mul"]
         if not products:
             raise pragma.refuse(f"no product is assigned to {self.variable.name}")
+        if (latency := pragma.numbers.get("latency", 1)) < 1:
+            raise pragma.refuse("latency must be at least 1")
         for cell in products:
-            cell.impl, cell.latency = pragma.words["impl"], pragma.numbers.get("latency", 1)
-            if cell.latency < 1:
-                raise pragma.refuse("latency must be at least 1")
+            _bind(cell, pragma, latency)
 
 
 @dataclass(eq=False)
@@ -268,17 +306,14 @@ class Ram(Storage):
         if _holds_array(_innermost(variable.type)) and "aggregate" not in pragmas:
             # Vitis would make a memory of each member, and access that of an array many times.
             raise CompileError(f"the RAM {variable.name} needs `#pragma HLS aggregate`")
-        if "reset" not in pragmas:  # Vitis runs with `config_rtl -reset state`
-            message = f"the RAM {variable.name} needs `#pragma HLS reset variable=... off`"
-            raise CompileError(message)
         self.impl = _bound_impl(pragmas, "ram_s2p")
         self.distance = self._claimed_distance()
         self.width = width = _innermost(variable.type).size
         words = [variable.initial[at : at + width] for at in range(0, variable.type.size, width)]
         partition = pragmas.get("array_partition")
-        count = partition.numbers["factor"] if partition else 1
+        count = partition.numbers.get("factor", _rows(variable.type)) if partition else 1
         depth = len(words) // count
-        self.cyclic = partition is not None and partition.words["type"] == "cyclic"
+        self.cyclic = partition is not None and partition.words.get("type") == "cyclic"
         self.address_bits, self.bank_bits = (depth - 1).bit_length(), (count - 1).bit_length()
         self.banks = [
             _Bank(
@@ -307,6 +342,7 @@ class Ram(Storage):
 
     def _locate(self, place: Place, width: int) -> tuple[Bits, Bits, int]:
         """The bank, the address in it, and the offset in the word."""
+        self.require_inside(place.offset, width)
         word, offset = divmod(place.offset, self.width)
         if offset + width > self.width or place.stride % self.width:
             raise CompileError(f"an access to the RAM {self.variable.name} spans its elements")

@@ -1,7 +1,7 @@
 """C++ to Verilog, through the cache."""
 
 import json
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import asdict, dataclass
 from pathlib import Path
@@ -22,6 +22,7 @@ class Rtl:
     symbol: str  # of the C++ top function
     ports: list[compiler.Port]
     stages: dict[str, int]  # by process
+    notes: Sequence[str] = ()  # on recurrences that may not fit the period
 
     @property
     def files(self) -> list[Path]:
@@ -36,12 +37,15 @@ def compiling() -> Iterator[None]:
         raise ToolError(str(error)) from None
 
 
+def toolchain() -> compiler.Toolchain:
+    return compiler.Toolchain(tools.clang().path, tools.opt().path, tools.llvm_library().path)
+
+
 def lower(top: Top, config: Config) -> Rtl:
     def build(folder: Path) -> None:
-        chain = compiler.Toolchain(tools.clang().path, tools.opt().path, tools.llvm_library().path)
         with compiling():
             design = compiler.compile_top(
-                chain,
+                toolchain(),
                 top.source,
                 top.function,
                 config.period_ns,
@@ -50,7 +54,7 @@ def lower(top: Top, config: Config) -> Rtl:
             )
         for name, text in design.files.items():
             (folder / name).write_text(text, encoding="utf-8")
-        summary = {"symbol": design.symbol, "stages": design.stages}
+        summary = {"symbol": design.symbol, "stages": design.stages, "notes": design.notes}
         ports = [asdict(port) for port in design.ports]
         (folder / "design.json").write_text(json.dumps({**summary, "ports": ports}), "utf-8")
 
@@ -59,4 +63,4 @@ def lower(top: Top, config: Config) -> Rtl:
     folder = cache.entry("rtl", inputs, f"lowering {top.function} to Verilog", build)
     design = json.loads((folder / "design.json").read_bytes())
     ports = [compiler.Port(**port) for port in design["ports"]]
-    return Rtl(folder, top.function, design["symbol"], ports, design["stages"])
+    return Rtl(folder, top.function, design["symbol"], ports, design["stages"], design["notes"])

@@ -8,7 +8,7 @@ from pathlib import Path
 from .. import compiler
 from ..knobs import Config
 from . import cache, hand, sources, tools
-from .lowering import COMPILER, Rtl, compiling, lower
+from .lowering import COMPILER, Rtl, compiling, lower, toolchain
 from .sources import HARNESS, Top
 
 _PROGRAM = "simulate"
@@ -88,11 +88,8 @@ def cached_program(
 
 
 def _hls_object(source: Path, config: Config, stem: Path) -> Path:
-    clang, flags = tools.clang().path, config.compiler_flags()
     with compiling():
-        text = compiler.simulation_source(clang, source, flags)
-    stem.with_suffix(".cpp").write_text(text, encoding="utf-8")
-    return _compile(["-std=c++14", "-O2", *flags, stem.with_suffix(".cpp")], stem)
+        return compiler.compile_simulation(toolchain(), source, config.compiler_flags(), stem)
 
 
 def _compile(arguments: Sequence[str | Path], stem: Path) -> Path:

@@ -16,10 +16,14 @@ def driven(cell: Cell) -> list[int]:
     return list(range(len(cell.bits))) if cell.op == "read" else sorted(cell.live)
 
 
+def _label(cell: Cell) -> str:
+    return cell.name if cell.name.isidentifier() else cell.op
+
+
 class Nets:
     def __init__(self, graph: Graph, process: Process) -> None:
         self.graph = graph
-        self.names = {cell: f"{cell.name or cell.op}_{k}" for k, cell in enumerate(process.cells)}
+        self.names = {cell: f"{_label(cell)}_{k}" for k, cell in enumerate(process.cells)}
         needs: dict[tuple[Cell, int], set[int]] = {}
         for cell in process.cells:
             for bit in (bit for arg in used_arguments(cell) for bit in arg if is_wire(bit)):

@@ -61,7 +61,8 @@ class _Printer:
                 kind = "reg" if cell in initial or cell.latency else "wire"
                 value = f" = {_live_literal(cell, initial[cell])}" if cell in initial else ""
                 net = f"{span(len(driven(cell)))} {self.nets.names[cell]}"
-                yield f"{kind} {net}{value};  // {cell.location}"
+                in_dsp = '(* use_dsp = "yes" *) ' * (cell.impl == "dsp")
+                yield f"{in_dsp}{kind} {net}{value};  // {cell.location}"
 
     def _blocked(self, access: Access) -> str:
         wanted = self._arguments(access.cell)[-1]
@@ -88,11 +89,14 @@ class _Printer:
             yield f"assign {name} = {args[2]} ? {args[0]} : {args[1]};"
         elif cell.op in _OPERATORS:
             yield f"assign {name} = {args[0]} {_OPERATORS[cell.op]} {args[1]};"
+        elif cell.op == "unset":  # no firing lets it out
+            yield f"assign {name} = {literal(0, len(cell.live))};"
         elif cell.op == "mul":
             yield from self._delayed(cell, self._product(cell))
         elif cell.op == "rom":
             rows = [tuple(row >> k & 1 for k in range(len(cell.bits))) for row in cell.table]
-            yield from self._array(cell, rows, f'rom_style = "{_STYLES.get(cell.impl, "logic")}"')
+            style = "block" if cell.impl == "bram" else "logic"  # Yosys has no distributed ROM
+            yield from self._array(cell, rows, f'rom_style = "{style}"')
             yield from self._delayed(cell, f"{name}_words[{args[0]}]")
 
     def _product(self, cell: Cell) -> str:

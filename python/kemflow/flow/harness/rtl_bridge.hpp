@@ -32,7 +32,10 @@ class Bridge {
     drivers_.emplace_back([this, taken, &channel, &data, &valid] {
       if (!*taken && valid != 0) return;
       valid = channel.has_data() && !stalls() ? 1 : 0;
-      if (valid != 0) channel.pop(&data);
+      if (valid == 0) return;
+      Item<Data> item{};
+      channel.pop(&item);
+      data = item.pins;
     });
     monitors_.emplace_back([this, taken, &valid, &ready] {
       *taken = valid != 0 && ready != 0;
@@ -47,7 +50,8 @@ class Bridge {
     output_times_.emplace_back();
     monitors_.emplace_back([this, port, &channel, &data, &valid, &ready] {
       if (valid == 0 || ready == 0) return;
-      channel.push(&data);
+      const Item<Data> item{data, {}};
+      channel.push(&item);
       last_output_ = cycles_ + 1;
       output_times_[port].push_back(last_output_);
     });
@@ -67,6 +71,13 @@ class Bridge {
   }
 
  private:
+  // A number's port has only its whole bytes, so the C++ value may be longer than the pins.
+  template <class Data>
+  struct Item {
+    Data pins;
+    uint64_t padding;
+  };
+
   bool stalls() { return random_() % 100 < stall_percent_; }
 
   void cycle() {

@@ -4,8 +4,18 @@
 #include <cstdint>
 #include <type_traits>
 
+// The lowering refuses a condition that is plainly false, and C simulation stops at any.
+#ifdef __SYNTHESIS__
+extern "C" void hls_lower_require(bool holds, char fault);
+#define AP_REQUIRE_RANGE(holds) hls_lower_require(holds, 100)
+#else
+#include <cassert>
+#define AP_REQUIRE_RANGE(holds) assert((holds) && "a range lies outside its number, or is reversed")
+#endif
+
 // With no line tables of their own, these functions take their caller's line in error messages.
 #pragma clang attribute push(__attribute__((nodebug)), apply_to = hasType(functionType))
+#pragma clang attribute push(__attribute__((no_sanitize("shift"))), apply_to = function)
 
 template <int W>
 struct ap_int;
@@ -89,7 +99,9 @@ class RangeRef {
   static constexpr int width = W;
   static constexpr bool sign_flag = false;
 
-  RangeRef(Base<W, S>* owner, int high, int low) : owner_(owner), high_(high), low_(low) {}
+  RangeRef(Base<W, S>* owner, int high, int low) : owner_(owner), high_(high), low_(low) {
+    AP_REQUIRE_RANGE(0 <= low && low <= high && high < W);  // AMD's reverses the bits if high < low
+  }
   RangeRef(const RangeRef&) = default;
   Exact<W> exact() const { return Bits((owner_->bits() & mask()) >> low_); }
   operator unsigned long long() const { return exact(); }
@@ -281,4 +293,6 @@ struct ap_uint : ap_detail::Base<W, false> {
   constexpr ap_uint(const ap_detail::Base<W, false>& x) : ap_detail::Base<W, false>(x) {}
 };
 
+#undef AP_REQUIRE_RANGE
+#pragma clang attribute pop
 #pragma clang attribute pop

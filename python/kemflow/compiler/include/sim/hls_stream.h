@@ -7,6 +7,7 @@
 #include <utility>
 #include <vector>
 
+#include "hls_faults.h"
 #include "hls_scheduler.h"
 
 namespace hls {

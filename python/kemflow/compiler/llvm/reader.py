@@ -1,17 +1,12 @@
-"""Reads bitcode into `ir` objects through the C API of the LLVM that wrote it."""
+"""Reads the flattened top into `ir` objects."""
 
-import ctypes
 import re
-from collections.abc import Callable, Iterator
-from functools import cache
-from pathlib import Path
-from typing import Any
 
-from . import ir
-from .bits import ANY, Bits, const, signed_value_of, zext
-from .errors import CompileError
-
-Ref = int  # a pointer into LLVM
+from .. import ir
+from ..bits import ANY, Bits, const, signed_value_of, zext
+from ..errors import CompileError
+from .api import LABEL, METADATA, POINTER, Module, Ref
+from .undefined import UNSET
 
 # From llvm-c/Core.h, where these numbers are stable.
 _OPCODES = {
@@ -49,80 +44,15 @@ _OPCODES = {
 }
 _PREDICATES = dict(enumerate(["eq", "ne", "ugt", "uge", "ult", "ule", "sgt", "sge", "slt", "sle"]))
 _FIRST_PREDICATE = 32
-_LABEL, _INTEGER, _STRUCT, _ARRAY, _POINTER, _METADATA = 7, 8, 10, 11, 12, 14
-
-_RESULTS: dict[str, Any] = {
-    **dict.fromkeys(["ABISizeOfType", "OffsetOfElement", "GetArrayLength2"], ctypes.c_uint64),
-    **dict.fromkeys(["GetValueName", "PrintValueToString"], ctypes.c_char_p),
-    "GetIndices": ctypes.POINTER(ctypes.c_uint),
-    **dict.fromkeys(
-        [
-            "CountIncoming",
-            "CountParams",
-            "CountStructElementTypes",
-            "GetConstOpcode",
-            "GetDebugLocLine",
-            "GetICmpPredicate",
-            "GetInstructionOpcode",
-            "GetIntTypeWidth",
-            "GetNumIndices",
-            "GetNumOperands",
-            "GetNumSuccessors",
-            "GetTypeKind",
-            "IsGlobalConstant",
-            "IsLiteralStruct",
-            "IsNull",
-            "IsUndef",
-            "ParseIRInContext",
-            "CreateMemoryBufferWithContentsOfFile",
-        ],
-        ctypes.c_uint,
-    ),
-}
 
 
-class _Api:
-    """`api.GetOperand(v, 0)` calls LLVMGetOperand. Results are pointers unless listed above."""
-
-    def __init__(self, library: Path) -> None:
-        self._library = ctypes.CDLL(str(library))
-
-    def __getattr__(self, name: str) -> Callable[..., Any]:
-        function = getattr(self._library, "LLVM" + name)
-        function.restype = _RESULTS.get(name, ctypes.c_void_p)
-
-        def call(*arguments: object) -> object:
-            return function(*(ctypes.c_void_p(a) if isinstance(a, int) else a for a in arguments))
-
-        setattr(self, name, call)
-        return call
-
-
-def read_top(library: Path, bitcode: Path, top: str) -> ir.Function:
+def read_top(module: Module, top: str) -> ir.Function:
     """The function named `top`, with everything that it refers to."""
-    api = _Api(library)
-    context = api.ContextCreate()
-    buffer, module, message = ctypes.c_void_p(), ctypes.c_void_p(), ctypes.c_char_p()
-    try:
-        if api.CreateMemoryBufferWithContentsOfFile(
-            bytes(bitcode), ctypes.byref(buffer), ctypes.byref(message)
-        ) or api.ParseIRInContext(context, buffer, ctypes.byref(module), ctypes.byref(message)):
-            raise CompileError(f"LLVM cannot read {bitcode.name}: {message.value!r}")
-        reader = _Reader(api, api.GetModuleDataLayout(module))
-        for function in _chain(api.GetFirstFunction(module), api.GetNextFunction):
-            symbol = api.GetValueName(function).decode()
-            named = symbol == top or symbol.startswith(f"_Z{len(top)}{top}")
-            if named and api.GetFirstBasicBlock(function):
-                return reader.function(function)
-        raise CompileError(f"the source defines no global function named {top}")
-    finally:
-        api.ContextDispose(context)
-
-
-def _chain(item: Ref | None, step: Callable[[Ref], Ref | None]) -> Iterator[Ref]:
-    while item:
-        yield item
-        item = step(item)
+    for function in module.functions():
+        symbol = module.symbol(function)
+        if (symbol == top or symbol.startswith(f"_Z{len(top)}{top}")) and module.blocks(function):
+            return _Reader(module).function(function)
+    raise CompileError(f"the source defines no global function named {top}")
 
 
 def _source_name(symbol: str) -> str:
@@ -137,48 +67,25 @@ def _source_name(symbol: str) -> str:
 
 
 class _Reader:
-    def __init__(self, api: _Api, layout: Ref) -> None:
-        self.api, self.layout = api, layout
+    def __init__(self, module: Module) -> None:
+        self.module, self.api, self.type = module, module.api, module.type
         self.values: dict[Ref, ir.Value] = {}
-        self.type = cache(self._type)
-
-    def _type(self, ref: Ref) -> ir.Type:
-        api, kind = self.api, self.api.GetTypeKind(ref)
-        if kind not in (_INTEGER, _STRUCT, _ARRAY, _POINTER):
-            return ir.Type(0, 0)
-        size = 8 * api.ABISizeOfType(self.layout, ref)
-        if kind == _ARRAY:
-            return ir.Type(size, size, element=self.type(api.GetElementType(ref)))
-        if kind != _STRUCT:
-            return ir.Type(size, api.GetIntTypeWidth(ref) if kind == _INTEGER else size)
-        members = tuple(
-            (
-                8 * api.OffsetOfElement(self.layout, ref, k),
-                self.type(api.StructGetTypeAtIndex(ref, k)),
-            )
-            for k in range(api.CountStructElementTypes(ref))
-        )
-        # clang writes an initialised array that ends in zeros as a nameless struct.
-        tail = members[-1][1].element if members and api.IsLiteralStruct(ref) else None
-        is_array = tail and all(tail in (member, member.element) for _, member in members)
-        return ir.Type(size, size, members, tail if is_array else None)
 
     def function(self, ref: Ref) -> ir.Function:
         api = self.api
-        function = self.values[ref] = ir.Function(api.GetValueName(ref).decode())
-        for k in range(api.CountParams(ref)):
-            parameter = api.GetParam(ref, k)
-            is_reference = api.GetTypeKind(api.TypeOf(parameter)) == _POINTER
+        function = self.values[ref] = ir.Function(self.module.symbol(ref))
+        for parameter in self.module.parameters(ref):
+            is_reference = api.GetTypeKind(api.TypeOf(parameter)) == POINTER
             variable = ir.Variable(
                 self._name(parameter), ir.Type(8, 8), "parameter" if is_reference else "scalar"
             )
             self.values[parameter] = variable
             function.parameters.append(variable)
-        blocks = {b: ir.Block() for b in _chain(api.GetFirstBasicBlock(ref), api.GetNextBasicBlock)}
+        blocks = {block: ir.Block() for block in self.module.blocks(ref)}
         function.blocks = list(blocks.values())
         pending = []
         for block_ref, block in blocks.items():
-            for item in _chain(api.GetFirstInstruction(block_ref), api.GetNextInstruction):
+            for item in self.module.instructions(block_ref):
                 self.values[item] = value = self._declare(item)
                 if isinstance(value, ir.Instruction):
                     block.instructions.append(value)
@@ -193,7 +100,7 @@ class _Reader:
         return function
 
     def _name(self, ref: Ref) -> str:
-        return _source_name(self.api.GetValueName(ref).decode())
+        return _source_name(self.module.symbol(ref))
 
     def _declare(self, ref: Ref) -> ir.Instruction | ir.Variable:
         api = self.api
@@ -203,10 +110,7 @@ class _Reader:
             return ir.Variable(self._name(ref), type_, "local", (ANY,) * type_.size)
         instruction = ir.Instruction(op or "", self.type(api.TypeOf(ref)))
         if debug := api.InstructionGetDebugLoc(ref):
-            length = ctypes.c_uint()
-            path = api.GetDebugLocFilename(ref, ctypes.byref(length))
-            name = Path(ctypes.string_at(path, length.value).decode()).name
-            instruction.location = f"{name}:{api.GetDebugLocLine(ref)}"
+            instruction.location = self.module.location(ref)
             instruction.inlined = bool(api.DILocationGetInlinedAt(debug))
         if op is None:
             opcode = api.PrintValueToString(ref).decode().split(" = ")[-1].split()[0]
@@ -221,14 +125,14 @@ class _Reader:
         instruction.operands = [
             self._value(operand)
             for operand in operands
-            if api.GetTypeKind(api.TypeOf(operand)) not in (_LABEL, _METADATA)
+            if operand in self.values
+            or api.GetTypeKind(api.TypeOf(operand)) not in (LABEL, METADATA)
         ]
         if op == "phi":
             sources = [api.GetIncomingBlock(ref, k) for k in range(api.CountIncoming(ref))]
             instruction.blocks = [blocks[source] for source in sources]
         elif op in ("br", "switch"):
-            targets = [api.GetSuccessor(ref, k) for k in range(api.GetNumSuccessors(ref))]
-            instruction.blocks = [blocks[target] for target in targets]
+            instruction.blocks = [blocks[target] for target in self.module.successors(ref)]
         elif op == "address":
             self._flatten_address(ref, instruction)
         elif op in ("extractvalue", "insertvalue"):
@@ -265,12 +169,14 @@ class _Reader:
         return self.values[ref]
 
     def _global(self, ref: Ref) -> ir.Variable:
-        api, name = self.api, self._name(ref)
-        if api.GetValueName(ref).startswith(b"_ZGV"):
+        api, name, symbol = self.api, self._name(ref), self.module.symbol(ref)
+        type_ = self.type(api.GlobalGetValueType(ref))
+        if symbol.startswith(UNSET):
+            return ir.Variable(symbol.split(".")[1], type_, "unset")
+        if symbol.startswith("_ZGV"):
             raise CompileError(f"the static {name} needs a constant initial value")
         if not api.GetInitializer(ref):
             raise CompileError(f"{name} is declared but not defined")
-        type_ = self.type(api.GlobalGetValueType(ref))
         initial = zext(self._constant(api.GetInitializer(ref)), type_.size)
         return ir.Variable(name, type_, "const" if api.IsGlobalConstant(ref) else "static", initial)
 

@@ -1,0 +1,1 @@
+"""The one way to LLVM's IR: the C API of the LLVM that wrote it."""
