@@ -45,6 +45,7 @@ struct BankWalk {
   }
 
   static constexpr unsigned bank(unsigned index) {
+#pragma HLS inline
     unsigned digits = 0;
     for (int at = 0; at < LAYERS; at += kBankBits) digits ^= index >> at;
     return digits % BANKS;

@@ -24,7 +24,7 @@ void bit_reverse(hls::stream<Beat<Ring, L>>& in, hls::stream<Beat<Ring, L>>& out
   constexpr int lane_bits = bits_for(L - 1);
   constexpr int middle_bits = bits_for(beats - 1) - lane_bits;
   struct Instance;
-  auto& words = Ram<Coeff<Ring>, Ring::n, Storage::bram, Instance, L>::contents();
+  auto& words = Banks<Coeff<Ring>, L, beats, Storage::bram, Instance>::contents();
   static UpTo<2 * beats - 1> time = 0;
 #pragma HLS reset variable=time
 
@@ -35,12 +35,12 @@ void bit_reverse(hls::stream<Beat<Ring, L>>& in, hls::stream<Beat<Ring, L>>& out
   if (time < beats) {
     const Beat<Ring, L> beat = in.read();
     for (int i = 0; i < L; ++i) crossing[i] = beat.lane[i];
-    for (int bank = 0; bank < L; ++bank) words[beat_number * L + bank] = crossing[bank ^ top];
+    for (int bank = 0; bank < L; ++bank) words[bank][beat_number] = crossing[bank ^ top];
   } else {
     const unsigned bottom = reversed<lane_bits>(top);
     for (int bank = 0; bank < L; ++bank) {
       const unsigned row = (bank ^ bottom) << middle_bits | reversed<middle_bits>(beat_number);
-      crossing[bank] = words[row * L + bank];
+      crossing[bank] = words[bank][row];
     }
     auto beat = Beat<Ring, L>::zero();
     for (int i = 0; i < L; ++i) beat.lane[i] = crossing[reversed<lane_bits>(i) ^ bottom];

@@ -66,6 +66,7 @@ struct Commutator {
 
     const Lanes<T, L> fresh = in.beat;
     const auto keep = [late, fresh](Lanes<T, L> old) {
+#pragma HLS inline
       Lanes<T, L> kept = fresh;
       for (int i = 0; i < L / 2; ++i) kept.lane[i] = late ? old.lane[L / 2 + i] : fresh.lane[i];
       return kept;

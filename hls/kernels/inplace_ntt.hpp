@@ -46,30 +46,34 @@ class InPlace {
   static_assert(kReuse > 0, "each pass must visit each word once, with no two in a bank");
 
  public:
+  // Vitis resets no private member.
+  UpTo<Walk::kUnload> pass;
+  UpTo<Ring::n / L + kPause - 1> time;
+
   bool loads() const {
 #pragma HLS inline
-    return pass_ == 0 && !pauses();
+    return pass == 0 && !pauses();
   }
   bool unloads() const {
 #pragma HLS inline
-    return pass_ == Walk::kUnload;
+    return pass == Walk::kUnload;
   }
 
   // Returns whether the transform goes on.
   bool advance() {
 #pragma HLS inline
-    const bool ends = unloads() && time_ == Walk::firings(0) - 1;
-    const bool turns = ends || (Walk::transfers(pass_) ? time_ == Walk::firings(0) + kPause - 1
-                                                       : time_ == Walk::firings(1) + kPause - 1);
-    time_ = turns ? 0 : time_.to_uint() + 1;
-    if (turns) pass_ = ends ? 0 : pass_.to_uint() + 1;
+    const bool ends = unloads() && time == Walk::firings(0) - 1;
+    const bool turns = ends || (Walk::transfers(pass) ? time == Walk::firings(0) + kPause - 1
+                                                      : time == Walk::firings(1) + kPause - 1);
+    time = turns ? 0 : time.to_uint() + 1;
+    if (turns) pass = ends ? 0 : pass.to_uint() + 1;
     return !ends;
   }
 
   // Takes a beat if it loads, and gives one if it unloads.
   Beat<Ring, L> fire(bool inverse, const Beat<Ring, L>& beat) const {
 #pragma HLS inline
-    auto& words = Ram<Cell, Walk::kWords, Policy::ntt_ram, InPlace, kBanks>::contents();
+    auto& words = Banks<Cell, kBanks, Walk::kWords / kBanks, Policy::ntt_ram, InPlace>::contents();
 #pragma HLS dependence variable=words type=inter direction=RAW dependent=true distance=(kReuse + kPause)
     Index index[kBanks];             // by place
     UpTo<kBanks - 1> place[kBanks];  // by bank
@@ -83,7 +87,7 @@ class InPlace {
 
     for (int bank = 0; bank < kBanks; ++bank) {
       fetched[bank] = Cell::zero();
-      if (pass_ != 0 && uses(place[bank])) fetched[bank] = words[address(index[place[bank]], bank)];
+      if (pass != 0 && uses(place[bank])) fetched[bank] = words[bank][row(index[place[bank]])];
     }
     for (int i = 0; i < kBanks; ++i) cells[i] = fetched[Walk::bank(index[i])];
     auto unloaded = Lanes<UpTo<Butterfly::kMost>, L>::zero();
@@ -91,11 +95,11 @@ class InPlace {
 
     for (int k = 0; k < kMerged; ++k) layer(inverse, k, index, cells);
     for (int i = 0; i < L; ++i) {
-      if (pass_ == 0) cells[i / kDegree].lane[i % kDegree] = beat.lane[i];
+      if (pass == 0) cells[i / kDegree].lane[i % kDegree] = beat.lane[i];
     }
     for (int bank = 0; bank < kBanks; ++bank) {
       const Cell cell = cells[place[bank]];
-      if (!unloads() && uses(place[bank])) words[address(index[place[bank]], bank)] = cell;
+      if (!unloads() && uses(place[bank])) words[bank][row(index[place[bank]])] = cell;
     }
     return settled<Ring, Butterfly::kMost>(unloaded);
   }
@@ -112,24 +116,24 @@ class InPlace {
 
   bool pauses() const {
 #pragma HLS inline
-    return kPause != 0 && time_ >= Walk::firings(pass_);
+    return kPause != 0 && time >= Walk::firings(pass);
   }
   bool uses(unsigned place) const {
 #pragma HLS inline
-    return !pauses() && (place < L / kDegree || !Walk::transfers(pass_));
+    return !pauses() && (place < L / kDegree || !Walk::transfers(pass));
   }
   unsigned looked_up(bool inverse, int column) const {
 #pragma HLS inline
-    return Rom<typename Walk::Table>::at(column * Walk::kRows + 2 * pass_.to_uint() +
+    return Rom<typename Walk::Table>::at(column * Walk::kRows + 2 * pass.to_uint() +
                                          (inverse ? 1 : 0));
   }
-  static unsigned address(unsigned index, int bank) { return index / kBanks * kBanks + bank; }
+  static unsigned row(unsigned index) { return index / kBanks; }
 
   void locate(bool inverse, Index (&index)[kBanks], UpTo<kBanks - 1> (&place)[kBanks]) const {
 #pragma HLS inline
     const unsigned below = looked_up(inverse, Walk::kBankBits);
     for (int i = 0; i < kBanks; ++i) {
-      index[i] = Walk::first_index(Walk::transfers(pass_), below, time_);
+      index[i] = Walk::first_index(Walk::transfers(pass), below, time);
       for (int k = 0; k < Walk::kBankBits; ++k) index[i] ^= (i >> k & 1) << looked_up(inverse, k);
     }
     for (unsigned bank = 0; bank < kBanks; ++bank) {
@@ -142,7 +146,7 @@ class InPlace {
   void layer(bool inverse, int k, const Index (&index)[kBanks], Cell (&cells)[kBanks]) const {
 #pragma HLS inline
     static constexpr Twiddles<Ring, Arithmetic, Zetas, typename Butterfly::Multiplier> zetas{};
-    const bool idles = k > (Ring::layers - 1) % kMerged && pass_ == Walk::kUnload - 1;
+    const bool idles = k > (Ring::layers - 1) % kMerged && pass == Walk::kUnload - 1;
     for (int i = 0; i < kBanks; ++i) {
       if ((i >> k & 1) != 0) continue;
       const Index group = (Walk::kWords + index[i].to_uint()) / 2 >> looked_up(inverse, k);
@@ -157,9 +161,6 @@ class InPlace {
       }
     }
   }
-
-  UpTo<Walk::kUnload> pass_;
-  UpTo<Ring::n / L + kPause - 1> time_;
 };
 
 // For each direction, true for the inverse, transforms a polynomial.

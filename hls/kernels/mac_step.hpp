@@ -13,7 +13,7 @@ struct MacStep {
   bool no_row;      // only do that
 };
 
-// The block RAM has a name of its own, to be found in each compiler's reports.
+// This RAM has a name of its own, to be found in each compiler's reports.
 template <class T, int WORDS, class Id, class Policy, Storage = Policy::vector_ram>
 struct KeptVector {
   static auto& contents() {
@@ -28,8 +28,17 @@ struct KeptVector {
 };
 
 template <class T, int WORDS, class Id, class Policy>
-struct KeptVector<T, WORDS, Id, Policy, Storage::lutram>
-    : Ram<T, WORDS, Storage::lutram, Id, Policy::vector_banks> {};
+struct KeptVector<T, WORDS, Id, Policy, Storage::lutram> {
+  static auto& contents() {
+#pragma HLS inline
+    static T kept_vector[WORDS];
+#pragma HLS aggregate variable=kept_vector compact=bit
+#pragma HLS array_partition variable=kept_vector type=cyclic factor=Policy::vector_banks
+#pragma HLS bind_storage variable=kept_vector type=ram_s2p impl=lutram
+#pragma HLS reset variable=kept_vector off
+    return kept_vector;
+  }
+};
 
 template <class Ring>
 struct GammaPowers {

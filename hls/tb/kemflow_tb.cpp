@@ -14,6 +14,10 @@ constexpr uint64_t kPoison = 0xdeadbeefdeadbeef;
 
 int main() {
   return tb::check_jobs([](const tb::Words& request, size_t reply_words) {
+    if (std::max(request.size(), reply_words) > kCosimWords) {
+      std::printf("FAIL: a call has more words than kCosimWords, which co-simulation would lose\n");
+      std::exit(EXIT_FAILURE);
+    }
     std::vector<kem::Word> source(std::max(request.size(), kLeastWords), kPoison);
     std::vector<kem::Word> destination(std::max(reply_words, kLeastWords), kPoison);
     std::copy(request.begin(), request.end(), source.begin());

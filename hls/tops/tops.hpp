@@ -75,7 +75,7 @@ void kemflow_decode(hls::stream<kem::CodecStep>& steps, top::Words& encoded, top
 void kemflow_core(top::Words& s_axis, top::Words& m_axis);
 
 // Vitis co-simulation copies this many words of each buffer. The hardware has no such limit.
-constexpr int kCosimWords = 2048;
+constexpr int kCosimWords = 4096;
 
 // Runs the whole jobs in `source`. The counts include their headers and status words.
 void kemflow(const kem::Word* source, kem::Word* destination, uint32_t source_words,
