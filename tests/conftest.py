@@ -9,7 +9,7 @@ from kemflow.flow import tools
 from kemflow.knobs import configure
 from support import SHARED, require, unavailable
 
-pytest.register_assert_rewrite("exchanges", "jobs")
+pytest.register_assert_rewrite("exchanges", "four_states", "jobs", "planting")
 
 
 def pytest_addoption(parser):

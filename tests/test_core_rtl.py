@@ -6,9 +6,10 @@ from contextlib import closing
 
 import pytest
 
+import four_states
 import jobs
 from kemflow import DeviceError, knobs
-from kemflow.flow import programs
+from kemflow.flow import lowering, programs, sources
 from kemflow.simulator import Disturbance, Simulator
 from support import SCHEMES
 
@@ -105,3 +106,11 @@ def test_a_short_request_is_reported_and_does_not_hang(core, pool, request):
     with pytest.raises(DeviceError, match="(?s)deadlock" + ".*waits on empty FIFO s_axis" * is_hls):
         core.exchange(job.request[:-8], len(job.reply) // 8)
     jobs.check(core, [job])
+
+
+@pytest.mark.parametrize(
+    "preset", ["balanced", *(pytest.param(p, marks=pytest.mark.slow) for p in ("compact", "fast"))]
+)
+def test_verilog_2005_from_an_unknown_state(flow, preset, tmp_path, rng):
+    rtl = lowering.lower(sources.top("core"), knobs.configure(preset))
+    four_states.run_job(rtl, jobs.kem_jobs("ML-KEM-512", rng)["decaps"], tmp_path)

@@ -5,14 +5,14 @@ from contextlib import contextmanager
 import pytest
 
 import kemflow
-from kemflow import UsageError, bench, kat, knobs
+from kemflow import UsageError, kat, knobs
 from kemflow.device import Device
 from kemflow.flow import lowering, programs, regression, sources, synthesis, tools
 from kemflow.schemes import SCHEMES, schemes_of
 from kemflow.simulator import Disturbance, Recorder
-from support import OTHER_FAMILIES, require
+from support import ML_KEM, OTHER_FAMILIES, require
 from test_oracles import accumulated_digest
-from test_targets import CYCLES as PRESET_CYCLES
+from test_targets import medians
 
 SLOW = pytest.mark.slow
 ON_RTL = [pytest.param(f, marks=() if f == "kyber-r2" else SLOW) for f in OTHER_FAMILIES]
@@ -42,12 +42,12 @@ CYCLES = {  # in the order of the family's schemes
     "kyber-r1": "978/1242/1509 1563/1985/2265 2419/2914/3260",
     "newhope": "1088/1369/684 2122/2585/1272 1165/1820/2052 2237/3396/3912",
 }
-MOST_CELLS = {  # LUT, DSP, BRAM36. The PYNQ-Z2 has 53,200, 220 and 140.
-    "kyber-90s": (24_600, 40, 6),
-    "kyber-r2": (13_100, 40, 6),
-    "kyber-90s-r2": (24_300, 40, 6),
-    "kyber-r1": (14_000, 36, 6),
-    "newhope": (24_800, 80, 19),
+MOST_CELLS = {  # LUT, FF, DSP, BRAM36. The PYNQ-Z2 has 53,200, 106,400, 220 and 140.
+    "kyber-90s": (24_600, 15_000, 40, 6),
+    "kyber-r2": (13_100, 13_200, 40, 6),
+    "kyber-90s-r2": (24_300, 14_900, 40, 6),
+    "kyber-r1": (14_000, 14_100, 36, 6),
+    "newhope": (24_800, 20_800, 80, 19),
 }
 
 
@@ -120,18 +120,17 @@ def test_the_other_networks_under_another_schedule_and_other_knobs(flow, family,
 
 
 @pytest.mark.parametrize("family", ON_RTL)
-def test_cycles(flow, family):
+def test_cycles(cosim, family):
     with kemflow.open("cosim", family=family) as device:
-        rows = [
-            [r.median for r in bench.measure_cycles(device, s, batch=1)] for s in device.schemes
-        ]
-    assert " ".join("/".join(map(str, row)) for row in rows) == CYCLES[family]
+        rows = [medians(device, scheme) for scheme in device.schemes]
+    # The targets come first, so that they still hold when the figures are brought up to date.
     if family == "newhope":
         assert rows[-1][-1] < 10_000
-        return
-    for row, ml_kem in zip(rows, PRESET_CYCLES["balanced"].split()[:3], strict=True):
-        for ours, theirs in zip(row, ml_kem.split("/"), strict=True):
-            assert ours <= int(theirs) * (1.5 if family == "kyber-r2" else 3)
+    else:
+        for row, scheme in zip(rows, ML_KEM, strict=True):
+            for ours, ml_kem in zip(row, medians(cosim, scheme), strict=True):
+                assert ours <= ml_kem * (1.5 if family == "kyber-r2" else 3)
+    assert " ".join("/".join(map(str, row)) for row in rows) == CYCLES[family]
 
 
 @SLOW
@@ -139,9 +138,8 @@ def test_cycles(flow, family):
 def test_area(flow, family):
     require(tools.yosys)
     area = synthesis.synthesise(lowering.lower(sources.top("core"), configured(family)))
-    cells = (area.lut, area.dsp, area.bram36)
+    cells = (area.lut, area.ff, area.dsp, area.bram36)
     assert all(used <= most for used, most in zip(cells, MOST_CELLS[family], strict=True)), cells
-    assert area.ff <= 106_400
     assert area.logic_delay_ns <= area.all_paths_delay_ns <= 3.8
 
 

@@ -5,14 +5,14 @@ import hashlib
 import random
 import shutil
 from dataclasses import replace
-from pathlib import Path
 
 import pytest
 
 import kernels
 from kemflow import compiler, knobs
 from kemflow.errors import UsageError
-from kemflow.flow import regression, sources
+from kemflow.flow import lowering, regression, sources
+from planting import patched_sources
 from support import BENCHES, run, unavailable
 
 pytestmark = pytest.mark.usefixtures("flow")
@@ -43,20 +43,29 @@ def test_the_sampler_of_pairs():
     assert_passes(regression.cosim(top, config, 30))
 
 
-def patched(tmp_path, kernel, file, old, new):
-    """A top in a copy of the sources, with one change."""
-    folder = Path(shutil.copytree(sources.HLS, tmp_path / "hls"))
-    assert old in (folder / file).read_text()
-    (folder / file).write_text((folder / file).read_text().replace(old, new))
+def patched(tmp_path, kernel, *patches):
+    folder = patched_sources(tmp_path, patches)
     parts = (folder / f"tops/{kernel}.cpp", folder / f"tb/{kernel}_tb.cpp", folder)
     return sources.Top(f"kemflow_{kernel}", *parts)
 
 
 @pytest.mark.parametrize("preset", ["balanced", "fast"])
 def test_an_entry_can_be_resumed_again_and_again(tmp_path, preset):
-    """No seed needs a second extra block. With one block at first, every entry does."""
-    top = patched(tmp_path, "core", "kem/program.hpp", "3 * kMaxRate", "kMaxRate")
-    assert_passes(regression.csim(top, knobs.configure(preset)))
+    """No known seed needs a second extra block. With one block at first, every entry does."""
+    report = "completed.write(complete);"
+    top = patched(
+        tmp_path,
+        "core",
+        ("kem/ml_kem.hpp", "entry_words = 3 * kMaxRate", "entry_words = kMaxRate"),
+        (
+            "kernels/sample_ntt.hpp",
+            report,
+            f'{report} if (word.resumed && !complete) __builtin_printf("short again\\n");',
+        ),
+    )
+    verdict = regression.csim(top, knobs.configure(preset))
+    assert_passes(verdict)
+    assert verdict.output.count("short again") > 100
 
 
 def allowed_structures():
@@ -78,12 +87,28 @@ def test_knobs_combine(config):
     assert_passes(regression.csim(sources.top("core"), config))
 
 
-def test_the_m_axi_top_passes_csim():
-    assert_passes(regression.csim(sources.m_axi_top(), configured()))
+@pytest.mark.parametrize("family", ["ml-kem", pytest.param("newhope", marks=pytest.mark.slow)])
+def test_the_m_axi_top_passes_csim(family):
+    """NewHope's calls are the longest, and the bench fails on one that cosim could not hold."""
+    config = knobs.configure(overrides={"family": family})
+    assert_passes(regression.csim(sources.m_axi_top(), config))
+
+
+@pytest.mark.parametrize(
+    ("kernel", "settings"),
+    [
+        ("shared_ntt", {"ntt_ram": "bram"}),
+        pytest.param("inplace_ntt", {"butterflies": 8, "merged_layers": 3}, marks=pytest.mark.slow),
+    ],
+)
+def test_a_period_too_short_for_a_dependence_distance_still_builds(kernel, settings):
+    top, config = sources.top(kernel), knobs.configure("compact", {**settings, "period_ns": 2})
+    assert "a recurrence of transformer may exceed 2 ns" in lowering.lower(top, config).notes[0]
+    assert_passes(regression.cosim(top, config, 30))
 
 
 def test_a_bench_fails_on_a_wrong_kernel(tmp_path):
-    top = patched(tmp_path, "ntt", "kernels/ring.hpp", "3329, 17, 7", "3329, 1584, 7")  # 17^3
+    top = patched(tmp_path, "ntt", ("kernels/ring.hpp", "3329, 17, 7", "3329, 1584, 7"))  # 17^3
     for verdict in (regression.csim(top, configured()), regression.cosim(top, configured())):
         assert not verdict.passed
         assert "mismatch in check 2, NTT" in verdict.output

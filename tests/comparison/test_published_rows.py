@@ -77,8 +77,8 @@ def test_a_choice_of_schemes_keeps_their_parameter_sets():
     assert {row.kind for row in rows} == set(peers.KINDS)
 
 
-def test_the_released_names_keep_their_values():
-    assert peers.XING_LI_CYCLES["Kyber768"] == {"keygen": 6316, "encaps": 7925, "decaps": 10049}
-    assert peers.HOPE_CYCLES["ML-KEM-512"] == {"keygen": 1280, "encaps": 2667, "decaps": 3875}
-    area = {"lut": 8925, "ff": 4260, "dsp": 2, "bram36": 3, "logic_delay_ns": 3.74}
-    assert area == peers.XING_LI_AREA
+def test_the_figures_beside_bench_and_synth_stand_in_their_source(shared):
+    text = (shared / "notes/peers.md").read_text("utf-8").replace(",", "")
+    for cycles in (*peers.XING_LI_CYCLES.values(), *peers.HOPE_CYCLES.values()):
+        assert re.search(r"\b{keygen}\D+{encaps}\D+{decaps}\b".format(**cycles), text), cycles
+    assert "logic delay is {logic_delay_ns} ns".format(**peers.XING_LI_AREA) in text

@@ -1,16 +1,15 @@
 """What only the hand-written core needs. It also runs in test_core_rtl.py, beside the HLS cores."""
 
-import struct
-from collections import defaultdict
 from pathlib import Path
 
 import pytest
 
+import four_states
 import jobs
 import kemflow
 from kemflow import bench, kat, knobs, peers
 from kemflow.flow import hand, regression, sources, synthesis, tools
-from support import ML_KEM, ROUND_3, SCHEMES, require, require_programs, run
+from support import ML_KEM, ROUND_3, SCHEMES, require, run
 
 HERE = Path(__file__).parent
 CYCLES = (  # in the order of SCHEMES
@@ -58,18 +57,8 @@ def test_the_butterfly_over_its_whole_range(flow, tmp_path):
 
 @pytest.mark.slow
 def test_verilog_2005_from_an_unknown_state_and_the_cycles_of_a_pass(tmp_path, rng):
-    require_programs("iverilog", "vvp")
     job = jobs.kem_jobs("ML-KEM-512", rng)["decaps"]
-    request, reply = ([f"{w:016x}" for (w,) in struct.iter_unpack("<Q", side)] for side in job)
-    (tmp_path / "request.hex").write_text("\n".join(request))
-    sizes = {"REQUEST_WORDS": len(request), "REPLY_WORDS": len(reply)}
-    options = ["-g2005", *(f"-Pfour_state_bench.{name}={n}" for name, n in sizes.items())]
-    run("iverilog", *options, HERE / "four_state_bench.v", *hand.core().files, cwd=tmp_path)
-
-    printed = defaultdict(list)
-    for line in run("vvp", "a.out", cwd=tmp_path).stdout.splitlines():
-        printed[line.split()[0]].append(line.split()[1])
-    assert printed["word"] == reply
+    printed = four_states.run_job(hand.core(), job, tmp_path, "-DHAND_RTL")
     assert printed["forward"][:2] == ["448"] * 2  # later ones may wait for their noise
     # A row's two products leave their last four turns to the inverse: 2 x 256 + 448 in all.
     assert printed["product"] == ["255"] + ["254"] * 7  # the first waits a cycle for its key

@@ -9,15 +9,15 @@ from contextlib import closing
 import pytest
 import state
 import twins
-from planting import plant
 
 import jobs
-from kemflow import knobs
-from kemflow.flow import programs, tools
+from kemflow import compiler, knobs
+from kemflow.flow import lowering, programs, tools
 from kemflow.flow.choice import Flow
 from kemflow.profiling.trace import Replay
 from kemflow.schemes import OPERATIONS
 from kemflow.simulator import Simulator
+from planting import patched_sources, plant
 from support import SCHEMES, require, run
 
 SLOW = pytest.mark.slow
@@ -108,12 +108,34 @@ def test_no_control_state_of_the_hand_written_core_depends_on_a_secret(
             assert {name for name in differing if not re.fullmatch(HAND_DATA, name, re.X)} == set()
 
 
+# A mismatch slows the reply, which is still right. Only a long period can schedule that.
+FOUND = "const Findings found = findings;"
+PAUSE = "static bool paused = false; if ((paused = found.mismatch && !paused)) return;"
+LEAK = ("kem/reply.hpp", FOUND, FOUND + PAUSE)
+AXIS = "\n".join(f"#pragma HLS interface mode=axis port={p}" for p in ["steps", *"abcdefg", "out"])
+REPLY_ALONE = f"""#include "kem/network.hpp"
+#include "config.hpp"
+using Words = hls::stream<kem::Word>;
+void alone(hls::stream<kem::ReplyStep>& steps, Words& a, Words& b, Words& c, Words& d, Words& e,
+           hls::stream<bool>& f, Words& g, Words& out) {{
+#pragma HLS dataflow
+#pragma HLS interface mode=ap_ctrl_none port=return
+{AXIS}
+  hls_thread_local hls::task worker(kem::reply<kem::Config>, steps, a, b, c, d, e, f, g, out);
+}}
+"""
+
+
+def test_the_planted_leak_reaches_the_circuit(flow, tmp_path):
+    folder = patched_sources(tmp_path, [LEAK])
+    (folder / "alone.cpp").write_text(REPLY_ALONE)
+    design = compiler.compile_top(lowering.toolchain(), folder / "alone.cpp", "alone", 100)
+    assert "paused_" in design.files["alone_worker.v"]
+
+
 @SLOW
 def test_a_planted_leak_is_found(flow, tmp_path, monkeypatch):
-    """A mismatch slows the reply, which is still right. Only a long period can schedule that."""
-    line = "const Findings found = findings;"
-    pause = "static bool paused = false; if ((paused = found.mismatch && !paused)) return;"
-    plant(monkeypatch, tmp_path, "kem/reply.hpp", line, line + pause)
+    plant(monkeypatch, tmp_path, LEAK)
     program = programs.cosim_server(knobs.configure("balanced", {"period_ns": 100}))
     found = leaks(program, twins.twins("ML-KEM-512")["decaps"])
     assert found.keys() == {"first bit forged", "last bit forged", "random c", "s and c of zeros"}

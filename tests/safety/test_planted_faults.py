@@ -1,10 +1,12 @@
-"""Faults that other implementations have shipped, and their kin. Each must fail a check of ours."""
+"""Faults that other implementations have shipped, and their kin. Each must fail a check of ours.
+
+One C simulation holds them all, and an environment variable turns one on.
+"""
 
 import random
 from contextlib import closing
 
 import pytest
-from planting import plant
 
 import jobs
 import test_api
@@ -14,8 +16,7 @@ from kemflow.cli import main
 from kemflow.device import Device
 from kemflow.flow import lowering, programs, sources
 from kemflow.simulator import Simulator
-
-pytestmark = pytest.mark.slow
+from planting import plant
 
 
 def kat(device):
@@ -39,88 +40,128 @@ def mixed_jobs(device):
 
 
 REPLY, MODULAR, COMPRESS = "kem/reply.hpp", "kernels/modular.hpp", "kernels/compress.hpp"
-FAULTS = {  # the check that catches it, the file, its text, and what takes the place of that
-    "state left from the last job": (mixed_jobs, REPLY, "? Findings{} : next", "? next : next"),
+ROUNDING = "Scale(power_of_two(point - 1))"
+# The check that catches it, the file, its text, and that text with the fault where FAULT is true.
+FAULTS = {
+    "state left from the last job": (
+        mixed_jobs,
+        REPLY,
+        "? Findings{} : next",
+        "&& !FAULT ? Findings{} : next",
+    ),
     "the last compressed word lost": (
         kat,
         "kernels/codec.hpp",
         "takes ? d : 0, group)",
-        "takes ? d : 0, cursor.busy ? group : decltype(group)(0))",
+        "takes ? d : 0, cursor.busy || !FAULT ? group : decltype(group)(0))",
     ),
     "one read too many": (
         kat,
         "kernels/cursor.hpp",
         "step.count * TURNS - 1",
-        "step.count * TURNS",
+        "step.count * TURNS - !FAULT",
     ),
     "a value left unreduced": (
         kat,
         MODULAR,
         "lift(x - times<q>(quotient))",
-        "x - times<q>(quotient)",
+        "FAULT ? Value(x - times<q>(quotient)) : lift(x - times<q>(quotient))",
     ),
-    "q in the place of 0": (all_records, MODULAR, "x < 0 ? q : 0", "x <= 0 ? q : 0"),
+    "q in the place of 0": (all_records, MODULAR, "x < 0 ? q : 0", "x < int(FAULT) ? q : 0"),
     "a fourth block from a wrong state": (
         all_records,
         "kernels/sponge.hpp",
         "vacates && !inbox.job.resume",
-        "vacates",
+        "vacates && (FAULT || !inbox.job.resume)",
     ),
     "a narrow select mask": (
         forgeries,
         REPLY,
         "found.mismatch ? other : word",
-        "found.mismatch ? Word(word ^ ((word ^ other) & 0xffffffffU)) : word",
+        "found.mismatch ? Word(word ^ ((word ^ other) & (~0ULL >> 32 * FAULT))) : word",
     ),
     "explicit rejection": (
         forgeries,
         REPLY,
         "return bad_key_hash ?",
-        "return bad_key_hash || mismatch ?",
+        "return bad_key_hash || (FAULT && mismatch) ?",
     ),
-    "only the last word compared": (forgeries, REPLY, "next.mismatch |=", "next.mismatch ="),
-    "Compress rounds down": (kat, COMPRESS, "Scale(power_of_two(point - 1))", "Scale(0)"),
+    "only the last word compared": (
+        forgeries,
+        REPLY,
+        "next.mismatch |=",
+        "(next.mismatch &= !FAULT) |=",
+    ),
+    "Compress rounds down": (kat, COMPRESS, ROUNDING, f"(FAULT ? Scale(0) : {ROUNDING})"),
     "the draft's G(d)": (
         kat,
-        "kem/algorithms.hpp",
-        "then_byte(from_request(), set.k)",
-        "from_request()",
+        "kem/hash_driver.hpp",
+        "const HashStep step = cursor.step;",
+        "HashStep step = cursor.step;"
+        "if (FAULT && step.job.hash == Hash::sha3_512) step.suffix = step.suffix_bytes = 0;",
     ),
     "the draft's matrix order": (
         kat,
         "kem/matrix_walker.hpp",
         "return transposed ?",
-        "return !transposed ?",
+        "return transposed != FAULT ?",
     ),
     "no modulus check": (
         bad_keys,
         "kem/routing.hpp",
         "modulus_failed.write(unreduced)",
-        "modulus_failed.write(false)",
+        "modulus_failed.write(unreduced && !FAULT)",
     ),
-    "no hash check": (bad_keys, REPLY, "checks.read() != other", "checks.read() != other && false"),
+    "no hash check": (
+        bad_keys,
+        REPLY,
+        "checks.read() != other",
+        "checks.read() != other && !FAULT",
+    ),
 }
+SWITCH = """#include <cstdlib>
+inline bool planted(int fault) {
+  static const int chosen = std::atoi(std::getenv("PLANTED"));
+  return fault == chosen;
+}
+"""
+
+
+@pytest.fixture
+def check_with(flow, tmp_path, monkeypatch):
+    patches = [
+        (file, old, new.replace("FAULT", f"planted({k})"))
+        for k, (_, file, old, new) in enumerate(FAULTS.values())
+    ]
+    plant(
+        monkeypatch,
+        tmp_path,
+        *patches,
+        ("kernels/ring.hpp", "#pragma once\n", f"#pragma once\n{SWITCH}"),
+    )
+    # Built here, so that a patch that does not compile is not taken for caught.
+    program = programs.csim_server(knobs.configure())
+
+    def check_with(check, fault):
+        monkeypatch.setenv("PLANTED", str(list(FAULTS).index(fault) if fault else -1))
+        with closing(Simulator(program, counts_cycles=False)) as link:
+            check(Device("csim", str(fault), link))
+
+    return check_with
 
 
 @pytest.mark.parametrize("check", dict.fromkeys(check for check, *_ in FAULTS.values()))
-def test_each_check_passes_with_no_fault(csim, check):
-    check(csim)
+def test_each_check_passes_with_no_fault(check_with, check):
+    check_with(check, None)
 
 
 @pytest.mark.parametrize("fault", FAULTS)
-def test_a_planted_fault_is_caught(csim, tmp_path, monkeypatch, fault):
-    check, *patch = FAULTS[fault]
-    plant(monkeypatch, tmp_path, *patch)
-    # Built here, so that a patch that does not compile is not taken for caught.
-    link = Simulator(programs.csim_server(knobs.configure()), counts_cycles=False)
-    failures = (AssertionError, KemflowError, pytest.fail.Exception)
-    with closing(link), pytest.raises(failures) as caught:
-        check(Device("csim", fault, link))
-    print(f"caught by {check.__name__}: {str(caught.value)[:100]}")
+def test_a_planted_fault_is_caught(check_with, fault):
+    with pytest.raises((AssertionError, KemflowError, pytest.fail.Exception)):
+        check_with(FAULTS[fault][0], fault)
 
 
 def test_a_division_by_q_is_refused(flow, tmp_path, monkeypatch):
-    old = "Scale(power_of_two(point - 1))"
-    plant(monkeypatch, tmp_path, COMPRESS, old, "Scale((x.to_uint() << d) / Ring::q)")
+    plant(monkeypatch, tmp_path, (COMPRESS, ROUNDING, "Scale((x.to_uint() << d) / Ring::q)"))
     with pytest.raises(ToolError, match="division"):
         lowering.lower(sources.top("encode"), knobs.configure())

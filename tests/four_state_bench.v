@@ -1,5 +1,5 @@
-// Runs request.hex from power-on, with every register and RAM unknown. It prints each reply word,
-// and the cycles of each pass of the arithmetic.
+// Runs request.hex from power-on, with every register and RAM unknown unless the Verilog gives it a
+// first value. It prints each reply word, and with HAND_RTL the cycles of each arithmetic pass.
 module four_state_bench;
   parameter REQUEST_WORDS = 1, REPLY_WORDS = 1;
 
@@ -23,11 +23,13 @@ module four_state_bench;
     if (offers && ready) sent <= sent + 1;
     if (valid) $display("word %h", word);
     if (valid) received <= received + 1;
+`ifdef HAND_RTL
     cycles <= core.pass_runs ? cycles + 1 : 0;
     if (core.pass_finished) begin
       $display("%0s %0d", core.forward ? "forward" : core.inverse ? "inverse"
                : core.multiplies ? "product" : "other", cycles + 1);
     end
+`endif
     if (received == REPLY_WORDS || $time > 100000) $finish;
   end
 endmodule
