@@ -56,9 +56,10 @@ struct MultiplierOfTransforms {
     const MacStep step = cursor.step;
     auto beat = Beat<Ring, Config::lanes>::zero();
     if (step.new_vector || step.no_row) beat = transformed.read();
+    auto row = beat;
+    if (!step.no_row) row = other_rows.read();
     if (step.new_vector) vector.write(beat);
-    if (!step.no_row) beat = other_rows.read();
-    if (!step.new_vector || !step.no_row) rows.write(beat);
+    if (!step.new_vector || !step.no_row) rows.write(row);
     cursor.advance();
   }
 

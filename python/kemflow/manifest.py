@@ -69,5 +69,8 @@ def find() -> Path | None:
     """What the variable names, else the nearest overlay from the current folder upwards."""
     if named := os.environ.get(VARIABLE):
         return Path(named)
-    here = Path.cwd()
+    try:
+        here = Path.cwd()
+    except FileNotFoundError:  # the folder has been deleted
+        return None
     return next((up for up in (here, *here.parents) if os.path.lexists(up / BITSTREAM)), None)

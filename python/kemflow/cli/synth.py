@@ -81,9 +81,10 @@ def run(options: Namespace) -> Report:
 
 def _by_yosys(top: sources.Top, config: Config) -> _Measured:
     version = tools.yosys().version
-    area = synthesis.synthesise(hand.or_lowered(top, config))
+    rtl = hand.or_lowered(top, config)
+    area = synthesis.synthesise(rtl)
     record = {"yosys": version, **asdict(area), "area": area.area}
-    return _Measured(record, _YOSYS_NOTE.format(version=version, **record))
+    return _Measured(record, _YOSYS_NOTE.format(version=version, **record), gaps=rtl.notes)
 
 
 def _by_vitis(top: sources.Top, config: Config, flow: Flow) -> _Measured:

@@ -9,33 +9,53 @@ from .graph import BITWISE, Cell, Graph
 from .liveness import used_arguments
 from .netlist import Process
 
+_MOST_CASES = 1000
+
 
 def can_be_set(graph: Graph, bit: int, assumed: Mapping[int, int] | None = None) -> bool:
-    """Tries both values of each bit that gates and multiplexers do not explain."""
-    known = dict(assumed or {})
+    """Tries both values of each bit that gates and multiplexers do not explain.
+
+    It is true also where too many cases would be needed to rule it out.
+    """
+    cases = [dict(assumed or {})]
+    for _ in range(_MOST_CASES):
+        known = cases.pop()
+        rest = _reduced(graph, bit, known)
+        if is_wire(rest):
+            cases += [{**known, rest: value} for value in (0, 1)]
+        if rest == 1 or not cases:
+            return rest == 1
+    return True
+
+
+def _reduced(graph: Graph, bit: int, known: Mapping[int, int]) -> int:
+    """0, 1, or a bit that is still open and that this one depends on."""
+
+    def first_open(*bits: int) -> int:
+        """Flags before data, and then in the firing's order, which is how guards are written."""
+        wires = filter(is_wire, bits)
+        return min(wires, key=lambda w: (len(graph.source(w)[0].live) > 1, w), default=bits[0])
 
     @cache
     def reduced(bit: int) -> int:
-        """0, 1, or some bit that is still open and that this one depends on."""
         if not is_wire(bit):
             return int(bit == 1)
         cell, position = graph.source(bit)
         plain = cell.bits[position]
-        if cell.op in ("and", "or"):
-            decisive = int(cell.op == "or")
-            a, b = (reduced(arg[position]) for arg in cell.args)
-            value = decisive if decisive in (a, b) else max(a, b)
-        elif cell.op == "mux":
-            select = reduced(cell.args[2][0])
-            value = select if is_wire(select) else reduced(cell.args[1 - select][position])
+        if cell.op in ("and", "or", "mux"):
+            a, b = (reduced(arg[position]) for arg in cell.args[:2])
+            if cell.op != "mux":
+                decisive = int(cell.op == "or")
+                value = decisive if decisive in (a, b) else first_open(a, b)
+            elif is_wire(select := reduced(cell.args[2][0])):
+                value = a if a == b <= 1 else first_open(select, a, b)
+            else:
+                value = a if select else b
         else:
             value = known.get(plain, plain)
         return value if is_wire(value) or bit == plain else 1 - value
 
-    rest = reduced(bit)
-    if not is_wire(rest):
-        return bool(rest)
-    return any(can_be_set(graph, bit, {**known, rest: value}) for value in (1, 0))
+    return reduced(bit)
 
 
 def require_blocking(graph: Graph, process: Process) -> None:
