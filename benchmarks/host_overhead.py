@@ -15,7 +15,7 @@ from statistics import median
 import numpy as np
 
 import kemflow
-from kemflow.board import registers
+from kemflow.bitstream import registers
 from kemflow.schemes import OPERATIONS
 
 SCHEME = "ML-KEM-1024"  # which has the most bytes to move

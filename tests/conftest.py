@@ -4,9 +4,9 @@ from importlib import metadata
 import pytest
 
 import kemflow
-from kemflow.board.simulated import fabric, pynq_board
 from kemflow.flow import tools
 from kemflow.knobs import configure
+from kemflow.sim.board import fabric, pynq_board
 from support import SHARED, require, unavailable
 
 pytest.register_assert_rewrite("exchanges", "four_states", "jobs", "planting")

@@ -4,7 +4,8 @@ import struct
 from dataclasses import replace
 
 from kemflow import knobs
-from kemflow.flow import programs, sources
+from kemflow.flow import sources
+from kemflow.sim import programs
 from support import BENCHES, run
 
 HASHES = ("sha3_256", "sha3_512", "shake_128", "shake_256")

@@ -254,7 +254,7 @@ def test_a_killed_simulator_is_an_error_and_the_next_call_works(csim):
 
 
 def test_a_board_needs_no_flow_package():
-    modules = "kemflow.cli, kemflow.throughput, kemflow.board.pynq_link, kemflow.board.xrt_card"
+    modules = "kemflow.cli, kemflow.throughput, kemflow.drivers.pynq_link, kemflow.drivers.xrt_card"
     loaded = run(sys.executable, "-c", f"import sys, {modules}; print(*sys.modules)").stdout
     assert not {"scipy", "pyosys", "filelock", "vcd"} & set(loaded.split())
 

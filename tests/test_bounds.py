@@ -1,6 +1,7 @@
 import pytest
 
-from kemflow import bounds, knobs
+from kemflow import knobs
+from kemflow.measure import bounds
 from kemflow.schemes import OPERATIONS
 
 

@@ -8,8 +8,9 @@ import pytest
 import oracle
 from kemflow import knobs
 from kemflow.cli import main
-from kemflow.flow import programs, tools
-from kemflow.simulator import Simulator
+from kemflow.flow import tools
+from kemflow.sim import programs
+from kemflow.sim.simulator import Simulator
 from kemflow.vectors import drbg, published
 from support import kemflow_command, require, run
 

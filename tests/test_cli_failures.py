@@ -8,7 +8,8 @@ from pathlib import Path
 
 import pytest
 
-from kemflow import UsageError, output, sweeping
+from kemflow import UsageError, sweeping
+from kemflow._base import output
 from kemflow.cli import doctor, main
 from key_files import certificate, pair, pem, spki
 

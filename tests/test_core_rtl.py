@@ -9,8 +9,9 @@ import pytest
 import four_states
 import jobs
 from kemflow import DeviceError, knobs
-from kemflow.flow import lowering, programs, sources
-from kemflow.simulator import Disturbance, Simulator
+from kemflow.flow import lowering, sources
+from kemflow.sim import programs
+from kemflow.sim.simulator import Disturbance, Simulator
 from support import SCHEMES
 
 

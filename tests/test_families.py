@@ -5,11 +5,13 @@ from contextlib import contextmanager
 import pytest
 
 import kemflow
-from kemflow import UsageError, kat, knobs
+from kemflow import UsageError, knobs
 from kemflow.device import Device
-from kemflow.flow import lowering, programs, regression, sources, synthesis, tools
+from kemflow.flow import lowering, sources, synthesis, tools
 from kemflow.schemes import SCHEMES, schemes_of
-from kemflow.simulator import Disturbance, Recorder
+from kemflow.sim import programs, regression
+from kemflow.sim.simulator import Disturbance, Recorder
+from kemflow.vectors import kat
 from support import ML_KEM, OTHER_FAMILIES, require
 from test_oracles import accumulated_digest
 from test_targets import medians

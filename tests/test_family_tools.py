@@ -8,15 +8,17 @@ from pathlib import Path
 import pytest
 
 import kemflow
-from kemflow import Device, InvalidKeyError, Kem, UsageError, backends, bench, bounds, kat, keys
-from kemflow.board.simulated import pynq_board, xrt_card
+from kemflow import Device, InvalidKeyError, Kem, UsageError, backends, keys
 from kemflow.cli import main
-from kemflow.flow import programs, tools
+from kemflow.flow import tools
 from kemflow.knobs import FAMILIES, configure
+from kemflow.measure import bench, bounds, checks
 from kemflow.schemes import SCHEMES, schemes_of
-from kemflow.sweeping import checks, measure
+from kemflow.sim import programs
+from kemflow.sim.board import pynq_board, xrt_card
+from kemflow.sweeping import measure
 from kemflow.sweeping.points import Design, Method
-from kemflow.vectors import drbg, files, published
+from kemflow.vectors import drbg, files, kat, published
 from support import flipped, require
 
 DEFAULTS = {

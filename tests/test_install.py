@@ -93,8 +93,8 @@ def check_the_files(wheel):
             "kemflow/project-files/host/CMakeLists.txt",
             "kemflow/project-files/host/python/build_backend.py",
             "kemflow/project-files/pyproject.toml",
-            "kemflow/board/simulated/kemflow.hwh",
-            "kemflow/board/simulated/harness/fabric.v",
+            "kemflow/sim/board/kemflow.hwh",
+            "kemflow/sim/board/harness/fabric.v",
             "kemflow/notebooks/1_key_exchange.ipynb",
         } <= set(archive.namelist())
 

@@ -11,7 +11,8 @@ import pytest
 import kernels
 from kemflow import compiler, knobs
 from kemflow.errors import UsageError
-from kemflow.flow import lowering, regression, sources
+from kemflow.flow import lowering, sources
+from kemflow.sim import regression
 from planting import patched_sources
 from support import BENCHES, run, unavailable
 

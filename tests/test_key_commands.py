@@ -10,7 +10,8 @@ from pathlib import Path
 import pytest
 
 import oracle
-from kemflow import UsageError, atomic
+from kemflow import UsageError
+from kemflow._base import atomic
 from kemflow.cli import main
 from key_files import SEED, pair, private_der, spki
 from support import flipped, kemflow_command, run

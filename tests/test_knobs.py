@@ -5,7 +5,8 @@ import re
 
 import pytest
 
-from kemflow import knobs, manifest
+from kemflow import knobs
+from kemflow.bitstream import manifest
 from kemflow.errors import UsageError
 from kemflow.flow import sources
 

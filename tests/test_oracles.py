@@ -10,7 +10,7 @@ import pytest
 
 import kemflow
 import oracle
-from kemflow import kat
+from kemflow.vectors import kat
 from support import SCHEMES, flipped
 
 BATCH = 100

@@ -5,7 +5,8 @@ from dataclasses import replace
 import pytest
 
 from kemflow import knobs
-from kemflow.flow import latency, lowering, regression, sources, synthesis, tools
+from kemflow.flow import lowering, sources, synthesis, tools
+from kemflow.sim import latency, regression
 from support import BENCHES, require
 
 pytestmark = pytest.mark.usefixtures("flow")

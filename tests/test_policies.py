@@ -7,7 +7,8 @@ from dataclasses import replace
 import pytest
 
 from kemflow import compiler, knobs
-from kemflow.flow import lowering, regression, sources, tools
+from kemflow.flow import lowering, sources, tools
+from kemflow.sim import regression
 from support import BENCHES
 
 pytestmark = pytest.mark.usefixtures("flow")

@@ -4,8 +4,8 @@ import pytest
 from vcd.reader import TokenKind, tokenize
 
 import kemflow
-from kemflow import bench
 from kemflow.flow import tools
+from kemflow.measure import bench
 from support import kemflow_command, require
 
 

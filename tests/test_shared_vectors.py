@@ -6,8 +6,8 @@ import pytest
 
 import kemflow
 import kernels
-from kemflow import InvalidKeyError, kat, keys, knobs
-from kemflow.vectors import files
+from kemflow import InvalidKeyError, keys, knobs
+from kemflow.vectors import files, kat
 from kemflow.vectors.case import Case
 from support import ML_KEM, SCHEMES
 

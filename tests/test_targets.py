@@ -6,8 +6,9 @@ import sys
 import pytest
 
 import kemflow
-from kemflow import bench, knobs
+from kemflow import knobs
 from kemflow.flow import lowering, sources, synthesis, tools
+from kemflow.measure import bench
 from support import SCHEMES, require, run
 
 CYCLES = {  # in the order of SCHEMES

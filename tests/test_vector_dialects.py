@@ -7,9 +7,9 @@ from xml.etree import ElementTree
 import pytest
 
 import oracle
-from kemflow import UsageError, kat
+from kemflow import UsageError
 from kemflow.cli import main
-from kemflow.vectors import drbg, files
+from kemflow.vectors import drbg, files, kat
 from saving import SAVED_AS
 from support import flipped
 

@@ -9,9 +9,10 @@ from xml.etree import ElementTree
 import pytest
 
 import oracle
-from kemflow import UsageError, kat, textfile
+from kemflow import UsageError
+from kemflow._base import textfile
 from kemflow.cli import main
-from kemflow.vectors import drbg, files
+from kemflow.vectors import drbg, files, kat
 from saving import SAVED_AS
 from support import flipped, kemflow_command
 

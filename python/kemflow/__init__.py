@@ -12,7 +12,7 @@ from .errors import (
     ToolError,
     UsageError,
 )
-from .profiler import profile
+from .measure.profiler import profile
 from .sweeping import sweep
 
 __version__ = "0.1.0"

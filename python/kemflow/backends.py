@@ -4,13 +4,13 @@ import os
 from collections.abc import Callable, Sequence
 from pathlib import Path
 
-from .board import options as board_options
-from .board.options import XCLBIN, Options
 from .device import Device
+from .drivers import options as board_options
+from .drivers.options import XCLBIN, Options
 from .errors import ToolError, UsageError
 from .knobs import DEFAULT_PRESET, HAND_RTL, Config, configure, require_known
 from .schemes import family_of, scheme_on
-from .simulator import Simulator
+from .sim.simulator import Simulator
 
 _BUILT_ALREADY = ("pynq", "xrt")
 
@@ -68,8 +68,8 @@ def open_configured(
 
 
 def _open_default(config: Config | None, options: Options, schemes: Sequence[str]) -> Device:
-    from . import manifest  # noqa: PLC0415
-    from .board import pynq_board  # noqa: PLC0415
+    from .bitstream import manifest  # noqa: PLC0415
+    from .drivers import pynq_board  # noqa: PLC0415
 
     # An overlay's folder may as well be on the laptop that built it.
     on_board = pynq_board.is_board()
@@ -110,13 +110,13 @@ def _require_knobs(device: Device, config: Config) -> None:
 
 
 def _csim(config: Config, _: Options) -> Device:
-    from .flow import programs  # noqa: PLC0415
+    from .sim import programs  # noqa: PLC0415
 
     return Device("csim", str(config), Simulator(programs.csim_server(config), counts_cycles=False))
 
 
 def _cosim(config: Config, _: Options) -> Device:
-    from .flow import programs  # noqa: PLC0415
+    from .sim import programs  # noqa: PLC0415
 
     return Device(
         "cosim", str(config), Simulator(programs.cosim_server(config), counts_cycles=True)
@@ -124,25 +124,25 @@ def _cosim(config: Config, _: Options) -> Device:
 
 
 def _pynq(_: Config, options: Options) -> Device:
-    from .board import pynq_board  # noqa: PLC0415
+    from .drivers import pynq_board  # noqa: PLC0415
 
     return pynq_board.open_device(options)
 
 
 def _xrt(_: Config, options: Options) -> Device:
-    from .board import xrt_card  # noqa: PLC0415
+    from .drivers import xrt_card  # noqa: PLC0415
 
     return xrt_card.open_device(options)
 
 
 def _pynq_sim(config: Config, options: Options) -> Device:
-    from .board.simulated import pynq_board  # noqa: PLC0415
+    from .sim.board import pynq_board  # noqa: PLC0415
 
     return pynq_board.open_device(config, options)
 
 
 def _xrt_sim(config: Config, options: Options) -> Device:
-    from .board.simulated import xrt_card  # noqa: PLC0415
+    from .sim.board import xrt_card  # noqa: PLC0415
 
     return xrt_card.open_device(config, options)
 

@@ -5,9 +5,10 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from statistics import median
 
-from . import bench, cpu
+from . import cpu
 from .device import Device
 from .errors import UsageError
+from .measure import bench
 
 _RUNS = 9
 

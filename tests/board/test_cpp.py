@@ -7,9 +7,10 @@ from pathlib import Path
 
 import pytest
 
-from kemflow.board.simulated import xrt_card
-from kemflow.flow import programs, tools
+from kemflow.flow import tools
 from kemflow.knobs import configure
+from kemflow.sim import programs
+from kemflow.sim.board import xrt_card
 from support import ROOT, SCHEMES, require, require_programs, run
 
 USER = Path(__file__).with_name("host")

@@ -4,8 +4,9 @@ import pytest
 
 import kemflow
 from exchanges import check_exchange
-from kemflow import InvalidKeyError, UsageError, kat, knobs
-from kemflow.board.simulated import pynq_board, xrt_card
+from kemflow import InvalidKeyError, UsageError, knobs
+from kemflow.sim.board import pynq_board, xrt_card
+from kemflow.vectors import kat
 from support import flipped, require
 
 

@@ -9,7 +9,7 @@ import nbformat
 import pytest
 from nbclient import NotebookClient
 
-from kemflow import hardware
+from kemflow._base import paths
 from kemflow.cli import bench, common
 from support import kemflow_command, run
 
@@ -17,7 +17,7 @@ BACKENDS = [None, "pynq-sim"]
 
 
 def outputs(name, backend, folder):
-    notebook = nbformat.read(hardware.NOTEBOOKS / f"{name}.ipynb", 4)
+    notebook = nbformat.read(paths.NOTEBOOKS / f"{name}.ipynb", 4)
     [choice] = [cell for cell in notebook.cells if cell.source == "BACKEND = None"]
     choice.source = f"BACKEND = {backend!r}"
     NotebookClient(notebook, timeout=900, resources={"metadata": {"path": folder}}).execute()

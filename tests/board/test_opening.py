@@ -8,8 +8,9 @@ import platform
 import pytest
 
 import kemflow
-from kemflow import DeviceError, UsageError, manifest
-from kemflow.board import pynq_board
+from kemflow import DeviceError, UsageError
+from kemflow.bitstream import manifest
+from kemflow.drivers import pynq_board
 from support import kemflow_command
 
 
@@ -87,7 +88,7 @@ def test_a_laptop_simulates_even_in_an_overlays_folder(flow, overlay, monkeypatc
 def test_a_board_finds_the_overlay_above_its_notebooks(board, overlay, monkeypatch, fabric_server):
     import pynq  # noqa: PLC0415
 
-    from kemflow.board.simulated.pynq_device import SimulatedDevice  # noqa: PLC0415
+    from kemflow.sim.board.pynq_device import SimulatedDevice  # noqa: PLC0415
 
     (overlay / "notebooks").mkdir()
     monkeypatch.chdir(overlay / "notebooks")

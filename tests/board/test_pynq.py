@@ -12,10 +12,11 @@ import pytest
 
 import kemflow
 from exchanges import STALE, calls, check_exchange
-from kemflow import DeviceError, UsageError, kat
-from kemflow.board import pynq_board, pynq_ip
-from kemflow.board.simulated import pynq_device
-from kemflow.board.simulated.fabric import Fault
+from kemflow import DeviceError, UsageError
+from kemflow.drivers import pynq_board, pynq_ip
+from kemflow.sim.board import pynq_device
+from kemflow.sim.board.fabric import Fault
+from kemflow.vectors import kat
 from support import interrupted_after, run
 
 ZYNQMP_PLL, ZYNQMP_CLOCK = 0xFF5E_0020, 0xFF5E_00C0
@@ -291,7 +292,7 @@ def test_knobs_that_the_overlay_does_not_have(overlay):
 
 
 def test_a_bitstream_that_is_not_the_manifests(overlay, monkeypatch, fabric_server):
-    monkeypatch.setattr("kemflow.board.simulated.fabric.server", lambda _: fabric_server)
+    monkeypatch.setattr("kemflow.sim.board.fabric.server", lambda _: fabric_server)
     edit(overlay / "kemflow.json", '"lanes": 4', '"lanes": 8')
     with pytest.raises(DeviceError, match="its core has lanes=4 and its manifest lanes=8"):
         kemflow.open("pynq-sim", overlay=overlay)

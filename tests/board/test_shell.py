@@ -4,14 +4,15 @@ import pytest
 from cocotb_tools.check_results import get_results
 from cocotb_tools.runner import get_runner
 
-from kemflow import bench, hardware
+from kemflow._base import paths
+from kemflow.measure import bench
 from support import require_programs
 
 
 def test_the_shell_under_cocotb(tmp_path):
     require_programs("iverilog")
     runner = get_runner("icarus")
-    sources = [*hardware.SHELL.glob("*.v"), Path(__file__).parent / "loopback/kemflow_core.v"]
+    sources = [*paths.SHELL.glob("*.v"), Path(__file__).parent / "loopback/kemflow_core.v"]
     where = {"hdl_toplevel": "kemflow", "build_dir": tmp_path}
     runner.build(sources=sources, timescale=("1ns", "1ps"), **where)
     assert get_results(runner.test("shell_bench", **where)) == (15, 0)

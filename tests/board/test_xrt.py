@@ -9,10 +9,11 @@ import pytest
 
 import kemflow
 from exchanges import NO_STATUS, STALE, calls, check_exchange
-from kemflow import DeviceError, UsageError, kat
-from kemflow.board.registers import ARGUMENTS
-from kemflow.board.simulated import fabric, xrt_card
-from kemflow.board.simulated.xclbin import xclbin
+from kemflow import DeviceError, UsageError
+from kemflow.bitstream.registers import ARGUMENTS
+from kemflow.sim.board import fabric, xrt_card
+from kemflow.sim.board.xclbin import xclbin
+from kemflow.vectors import kat
 from support import interrupted_after, require, run
 
 
@@ -126,7 +127,7 @@ def test_a_kernel_that_never_answers_may_not_be_in_the_fpga(shim, monkeypatch):
         assert shim.kemflow_inject(fabric.Fault.HANG) == 0
         return kemflow.Device(*arguments, **options)
 
-    monkeypatch.setattr("kemflow.board.xrt_card.Device", after_a_hang)
+    monkeypatch.setattr("kemflow.drivers.xrt_card.Device", after_a_hang)
     with pytest.raises(DeviceError, match=r"never answered.*v\+\+ --package.*enable_flat=true"):
         kemflow.open("xrt-sim", timeout=0.2)
 

@@ -7,8 +7,9 @@ import pytest
 
 import kemflow
 from kemflow import UsageError
-from kemflow.comparison import lines, plan
+from kemflow.comparison import plan
 from kemflow.knobs import DESIGNS, FAMILIES
+from kemflow.measure import lines
 from kemflow.schemes import schemes_of
 from support import OTHER_FAMILIES
 

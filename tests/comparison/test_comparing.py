@@ -9,10 +9,12 @@ import pytest
 from nbclient import NotebookClient
 
 import kemflow
-from kemflow import UsageError, knobs, manifest
-from kemflow.comparison import blocks, devices, lines, provenance
+from kemflow import UsageError, knobs
+from kemflow.bitstream import manifest
+from kemflow.comparison import devices
 from kemflow.flow import hand, synthesis, tools
 from kemflow.flow.choice import Flow
+from kemflow.measure import blocks, lines, provenance
 from support import ROOT, kemflow_command, require, run
 
 BOTH = ("balanced", "hand-rtl")

@@ -4,8 +4,7 @@ import re
 
 import pytest
 
-from kemflow import peers
-from kemflow.comparison import published
+from kemflow.measure import peers, published
 
 # Where each design's figures stand: a file, and patterns for the first and the last of its lines.
 NOTES, XING_LI = "notes/peers.md", "papers/xing-li-2021-compact-fpga.txt"

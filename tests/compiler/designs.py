@@ -5,7 +5,8 @@ import re
 import pytest
 
 from kemflow import compiler, knobs
-from kemflow.flow import lowering, programs, sources
+from kemflow.flow import lowering, sources
+from kemflow.sim import programs
 from support import run
 
 PRELUDE = """\

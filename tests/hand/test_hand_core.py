@@ -7,8 +7,11 @@ import pytest
 import four_states
 import jobs
 import kemflow
-from kemflow import bench, kat, knobs, peers
-from kemflow.flow import hand, regression, sources, synthesis, tools
+from kemflow import knobs
+from kemflow.flow import hand, sources, synthesis, tools
+from kemflow.measure import bench, peers
+from kemflow.sim import regression
+from kemflow.vectors import kat
 from support import ML_KEM, ROUND_3, SCHEMES, require, run
 
 HERE = Path(__file__).parent

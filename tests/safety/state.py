@@ -6,9 +6,10 @@ import shutil
 from dataclasses import replace
 from pathlib import Path
 
-from kemflow import hardware
-from kemflow.board.simulated import fabric
-from kemflow.flow import cache, programs, sources, tools
+from kemflow._base import paths
+from kemflow.flow import cache, tools
+from kemflow.sim import programs
+from kemflow.sim.board import fabric
 
 SOURCE = Path(__file__).with_name("watched_server.cpp")
 # The clocks of the dependence checks, which are never synthesised, and Verilator's copies of them.
@@ -17,11 +18,11 @@ IN_ONE_CLASS = '`verilator_config\ninline -module "*"\n`verilog\n'
 
 
 def core_server(rtl):
-    return _server(rtl, rtl.files, sources.HARNESS / "rtl_server.cpp")
+    return _server(rtl, rtl.files, paths.HARNESS / "rtl_server.cpp")
 
 
 def board_server(rtl):
-    around = [*sorted(hardware.SHELL.glob("*.v")), hardware.COUNTER, fabric.HARNESS / "fabric.v"]
+    around = [*sorted(paths.SHELL.glob("*.v")), paths.COUNTER, fabric.HARNESS / "fabric.v"]
     main = fabric.HARNESS / "fabric_server.cpp"
     return _server(replace(rtl, module="fabric"), [*rtl.files, *around], main)
 
@@ -49,7 +50,7 @@ def _server(rtl, files, main):
 
         (work / "variables.inc").write_text("".join(map("VARIABLE({})\n".format, _names(work))))
         root = Path(tools.run([tools.verilator().path, "--getenv", "VERILATOR_ROOT"]).strip())
-        folders = [work, work / "model", sources.HARNESS, root / "include", root / "include/vltstd"]
+        folders = [work, work / "model", paths.HARNESS, root / "include", root / "include/vltstd"]
         flags = ["-std=c++17", "-O1", "-w", f'-DSERVER="{main}"', *(f"-I{f}" for f in folders)]
         tools.run([tools.clang().path, *flags, "-c", SOURCE, "-o", work / "watched.o"])
         return [*model, work / "watched.o"]

@@ -8,10 +8,10 @@ import pytest
 
 import kemflow
 from kemflow import DeviceError, knobs
-from kemflow.board.simulated.fabric import Fault
 from kemflow.device import Device
-from kemflow.flow import programs
-from kemflow.simulator import Simulator
+from kemflow.sim import programs
+from kemflow.sim.board.fabric import Fault
+from kemflow.sim.simulator import Simulator
 from support import run
 
 
@@ -88,7 +88,7 @@ def test_a_dropped_device_is_wiped(link, simulated):
 
 LEFT_OPEN = """
 import sys, kemflow
-from kemflow.simulator import Simulator
+from kemflow.sim.simulator import Simulator
 
 class Link(Simulator):
     def reset(self):

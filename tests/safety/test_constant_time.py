@@ -12,11 +12,12 @@ import twins
 
 import jobs
 from kemflow import compiler, knobs
-from kemflow.flow import lowering, programs, tools
+from kemflow.flow import lowering, tools
 from kemflow.flow.choice import Flow
-from kemflow.profiling.trace import Replay
+from kemflow.measure.profiling.trace import Replay
 from kemflow.schemes import OPERATIONS
-from kemflow.simulator import Simulator
+from kemflow.sim import programs
+from kemflow.sim.simulator import Simulator
 from planting import patched_sources, plant
 from support import SCHEMES, require, run
 

@@ -10,9 +10,9 @@ from test_wiping import check_wiped, use
 
 from kemflow import knobs
 from kemflow.device import Device
-from kemflow.flow import programs
 from kemflow.flow.choice import Flow
-from kemflow.simulator import Recorder, Simulator
+from kemflow.sim import programs
+from kemflow.sim.simulator import Recorder, Simulator
 from support import OTHER_FAMILIES, flipped
 
 SLOW = pytest.mark.slow

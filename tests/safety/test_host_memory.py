@@ -10,7 +10,7 @@ import pytest
 
 import kemflow
 import oracle
-from kemflow.board.simulated import xrt_card
+from kemflow.sim.board import xrt_card
 from support import require
 
 SCHEME = "ML-KEM-768"

@@ -14,8 +14,8 @@ import jobs
 import kemflow
 import oracle
 from kemflow import DeviceError, knobs
-from kemflow.flow import programs
-from kemflow.simulator import Disturbance, Simulator
+from kemflow.sim import programs
+from kemflow.sim.simulator import Disturbance, Simulator
 from support import SCHEMES, flipped, interrupted_after, run
 
 

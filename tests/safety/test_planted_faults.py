@@ -14,8 +14,9 @@ import test_oracles
 from kemflow import KemflowError, ToolError, knobs
 from kemflow.cli import main
 from kemflow.device import Device
-from kemflow.flow import lowering, programs, sources
-from kemflow.simulator import Simulator
+from kemflow.flow import lowering, sources
+from kemflow.sim import programs
+from kemflow.sim.simulator import Simulator
 from planting import plant
 
 

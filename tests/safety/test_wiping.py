@@ -9,10 +9,10 @@ import twins
 import jobs
 import kemflow
 from kemflow import knobs
-from kemflow.board.simulated import fabric, xrt_card
 from kemflow.device import Device
 from kemflow.flow.choice import Flow
-from kemflow.simulator import Disturbance, Simulator
+from kemflow.sim.board import fabric, xrt_card
+from kemflow.sim.simulator import Disturbance, Simulator
 from support import SCHEMES, require
 
 SLOW = pytest.mark.slow

@@ -9,12 +9,14 @@ import pytest
 from nbclient import NotebookClient
 
 import kemflow
-from kemflow import bench, cli, knobs
+from kemflow import cli, knobs
+from kemflow.amd import CheckError
 from kemflow.device import Kem
-from kemflow.flow import hand, latency, lowering, sources, synthesis
-from kemflow.sweeping import checks, measure
+from kemflow.flow import hand, lowering, sources, synthesis
+from kemflow.measure import bench, checks
+from kemflow.sim import latency
+from kemflow.sweeping import measure
 from kemflow.sweeping.points import Design, Method
-from kemflow.vendor import CheckError
 from support import ROOT
 
 pytestmark = pytest.mark.usefixtures("flow")

@@ -1,1 +1,1 @@
-"""The drivers for a board. Only `simulated` needs the open flow."""
+"""Holds the command `python -m kemflow.board.simulated`. The simulated board is in `sim`."""

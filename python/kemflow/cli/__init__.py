@@ -11,8 +11,8 @@ from contextlib import suppress
 from typing import IO, NoReturn
 
 from .. import __version__
+from ..amd import CheckError, runs
 from ..errors import KemflowError, UsageError
-from ..vendor import CheckError, runs
 from . import (
     bench,
     compare,

@@ -4,10 +4,11 @@ from argparse import ArgumentParser, Namespace
 from dataclasses import asdict
 from typing import Any
 
-from .. import bench, bounds, cpu, peers, throughput
+from .. import cpu, throughput
 from ..backends import open_configured
 from ..device import Device
 from ..knobs import DESIGNS, configure
+from ..measure import bench, bounds, peers
 from ..schemes import DEFAULT_FAMILY, find_scheme
 from . import common, flows
 from .common import Report

@@ -7,8 +7,8 @@ from dataclasses import dataclass
 from tabulate import tabulate
 
 from ..backends import BACKENDS, open_configured
-from ..board import options as board_options
 from ..device import Device
+from ..drivers import options as board_options
 from ..errors import UsageError
 from ..knobs import DEFAULT_PRESET, DESIGNS, KNOBS, Config, configure
 

@@ -4,11 +4,12 @@ from argparse import ArgumentParser, Namespace
 from pathlib import Path
 from typing import Any
 
-from .. import bench, output
+from .._base import output
+from ..amd.runs import say
 from ..comparison import compare, plan, report
 from ..errors import UsageError
 from ..knobs import DESIGNS, FAMILIES, KNOBS, require_known
-from ..vendor.runs import say
+from ..measure import bench
 from . import common, flows
 from .common import Report
 

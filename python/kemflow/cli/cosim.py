@@ -4,8 +4,9 @@ from argparse import ArgumentParser, Namespace
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from ..flow import hand, regression, sources, vitis
+from ..flow import hand, sources, vitis
 from ..knobs import Config, configure
+from ..sim import regression
 from . import common, flows
 from .common import CHECK_FAILED, DONE, Report
 

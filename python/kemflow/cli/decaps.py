@@ -4,7 +4,7 @@ from argparse import ArgumentParser, Namespace
 from dataclasses import replace
 from pathlib import Path
 
-from .. import atomic
+from .._base import atomic
 from ..keys import loading, values
 from ..keys.source import naming
 from . import keyfiles

@@ -6,12 +6,12 @@ from importlib import metadata
 from pathlib import Path
 from typing import Protocol
 
-from .. import manifest
-from ..board import pynq_board
-from ..board.simulated import xrt_card
+from ..amd import launchers
+from ..bitstream import manifest
+from ..drivers import pynq_board
 from ..errors import ToolError
 from ..flow import cache, tools
-from ..vendor import launchers
+from ..sim.board import xrt_card
 from .common import DONE, TOOL_FAILED, Report, table
 
 

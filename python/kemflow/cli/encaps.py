@@ -3,7 +3,7 @@
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
-from .. import atomic
+from .._base import atomic
 from ..errors import InvalidKeyError
 from ..keys import loading, refusals, values
 from ..keys.source import naming

@@ -6,12 +6,11 @@ from contextlib import suppress
 from dataclasses import asdict
 from pathlib import Path
 
-from .. import kat
 from ..device import Device
 from ..errors import DeviceError, KemflowError, UsageError
-from ..flow import amd_headers
 from ..schemes import find_scheme
-from ..vectors import files, published
+from ..sim import amd_headers
+from ..vectors import files, kat, published
 from ..vectors.junit import JUnitFile
 from . import flows
 from .common import CHECK_FAILED, DONE, Report, add_device, table

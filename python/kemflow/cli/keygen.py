@@ -3,7 +3,7 @@
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
-from .. import atomic
+from .._base import atomic
 from ..errors import UsageError
 from ..keys import loading, pair, refusals
 from ..keys.source import naming

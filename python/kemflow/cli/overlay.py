@@ -3,9 +3,10 @@
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
-from .. import boards, output
+from .._base import output
+from ..bitstream import boards
 from ..errors import UsageError
-from ..kit import Kit, Link
+from ..flow.bundle import Kit, Link
 from ..knobs import HAND_RTL
 from . import common, flows
 from .common import Report

@@ -13,7 +13,7 @@ from . import common, flows
 from .common import Report
 
 if TYPE_CHECKING:
-    from ..profiling.analysis import Link
+    from ..measure.profiling.analysis import Link
 
 _LONG_LINK = 0.02  # of all the cycles; shorter links are only named
 
@@ -42,7 +42,7 @@ def run(options: Namespace) -> Report:
     if options.area and flow.is_vitis:
         raise UsageError("--area is for the open flow; `kemflow synth --flow vitis` has Vitis's")
     tools.scipy()
-    from .. import profiling  # noqa: PLC0415 - a board lacks its dependencies
+    from ..measure import profiling  # noqa: PLC0415 - a board lacks its dependencies
 
     for path in options.out:
         profiling.require_kind(path)

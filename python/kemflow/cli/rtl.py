@@ -3,7 +3,7 @@
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
-from ..export import export_rtl
+from ..sim.export import export_rtl
 from . import common, flows
 from .common import Report
 

@@ -3,7 +3,8 @@
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
-from .. import boards, sweeping
+from .. import sweeping
+from ..bitstream import boards
 from ..errors import UsageError
 from ..flow import sources
 from ..flow.choice import ORIGINS

@@ -4,12 +4,12 @@ from argparse import ArgumentParser, Namespace
 from collections.abc import Mapping, Sequence
 from dataclasses import asdict, dataclass
 
-from .. import peers
+from ..amd import launchers
 from ..errors import UsageError
 from ..flow import hand, sources, synthesis, tools, vitis, vivado
 from ..flow.choice import Flow
 from ..knobs import Config
-from ..vendor import launchers
+from ..measure import peers
 from . import common, flows
 from .common import CHECK_FAILED, DONE, Report
 

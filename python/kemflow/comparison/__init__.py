@@ -4,7 +4,7 @@ import os
 from collections.abc import Iterable
 from typing import TYPE_CHECKING
 
-from ..bench import DEFAULT_BATCH, DEFAULT_RUNS
+from ..measure.bench import DEFAULT_BATCH, DEFAULT_RUNS
 from ..schemes import schemes_of
 
 if TYPE_CHECKING:
@@ -48,7 +48,7 @@ def compare(
 
     `saved` adds the rows that `Comparison.save` wrote elsewhere; `measure=False` shows only those.
     """
-    from ..board import options  # noqa: PLC0415
+    from ..drivers import options  # noqa: PLC0415
     from . import measuring, plan, report  # noqa: PLC0415
     from . import saved as files  # noqa: PLC0415
 

@@ -3,15 +3,17 @@
 from dataclasses import replace
 from importlib import metadata
 
-from .. import bench, manifest, throughput
+from .. import throughput
 from ..backends import open_configured
-from ..board import pynq_board
+from ..bitstream import manifest
 from ..device import Device
+from ..drivers import pynq_board
 from ..flow.choice import ORIGINS
 from ..knobs import HAND_RTL, PRESETS, Config, configure
+from ..measure import bench
+from ..measure.record import BOARD, BY_HAND, OPEN_FLOW, VIVADO, Row, Timing
 from ..schemes import OPERATIONS
 from .plan import Plan
-from .rows import BOARD, BY_HAND, OPEN_FLOW, VIVADO, Row, Timing
 from .saved import printable
 
 

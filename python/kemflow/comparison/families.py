@@ -3,13 +3,12 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
-from .. import peers
-from ..peers import Peer
+from ..measure import peers, published
+from ..measure.peers import Peer
+from ..measure.published import Published
+from ..report.formats import Section, Table
 from ..schemes import DEFAULT_FAMILY, SCHEMES
-from . import published
-from .formats import Section, Table
 from .groups import Group
-from .published import Published
 from .tables import CELL_HEADINGS, number
 
 _HEADINGS = ["scheme", "design", "figures", "cycles", "us", "MHz", *CELL_HEADINGS]

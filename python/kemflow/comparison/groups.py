@@ -4,8 +4,8 @@ from collections import Counter, defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+from ..measure.record import AREA_TOOLS, BOARD, CORE, OPEN_FLOW, ORIGINS, VITIS, Row
 from ..schemes import DEFAULT_FAMILY, default_scheme
-from .rows import AREA_TOOLS, BOARD, CORE, OPEN_FLOW, ORIGINS, VITIS, Row
 
 
 @dataclass(frozen=True)

@@ -2,11 +2,12 @@
 
 from dataclasses import replace
 
-from ..flow import hand, latency, lowering, sources, synthesis
+from ..amd import CheckError
+from ..flow import hand, lowering, sources, synthesis
 from ..knobs import HAND_RTL, configure
-from ..vendor import CheckError
-from . import lines
-from .rows import BY_HAND, Row
+from ..measure import lines
+from ..measure.record import BY_HAND, Row
+from ..sim import latency
 
 NAMES = ("sponge", "inplace_ntt")
 

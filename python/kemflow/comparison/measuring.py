@@ -7,15 +7,16 @@ from functools import partial
 from pathlib import Path
 
 from .. import __version__
+from ..amd import launchers
+from ..amd.runs import say
 from ..flow import hand, sources, synthesis, tools, vitis, vivado
 from ..flow.choice import Flow
 from ..knobs import Config
+from ..measure import blocks, lines
+from ..measure.record import BY_HAND, CORE, OPEN_FLOW, VITIS, VIVADO, Cells, Row
 from ..schemes import family_of
-from ..vendor import launchers
-from ..vendor.runs import say
-from . import blocks, devices, kernels, lines, saved
+from . import devices, kernels, saved
 from .plan import BLOCKS, CELLS, CYCLES, KERNELS, Plan
-from .rows import BY_HAND, CORE, OPEN_FLOW, VITIS, VIVADO, Cells, Row
 
 _Step = tuple[str, Callable[[Row], Row]]  # what it does, and how it adds that to a row
 _Work = list[tuple[Row, list[_Step]]]  # each row before its steps

@@ -6,10 +6,9 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from .. import bench
 from ..backends import BACKENDS
-from ..board import pynq_board
-from ..board.options import Options
+from ..drivers import pynq_board
+from ..drivers.options import Options
 from ..errors import UsageError
 from ..flow.choice import ORIGINS, Flow
 from ..flow.vitis import DEFAULT_CLOCK_MHZ, DEFAULT_PART, Target
@@ -23,8 +22,9 @@ from ..knobs import (
     configure,
     require_known,
 )
+from ..measure import bench, provenance
 from ..schemes import DEFAULT_FAMILY, SCHEMES, find_scheme, schemes_of
-from . import provenance, saved
+from . import saved
 
 CYCLES, CELLS, BLOCKS, KERNELS = MEASURES = ("cycles", "cells", "blocks", "kernels")
 MAX_JOBS = 10_000

@@ -10,14 +10,16 @@ from importlib.util import find_spec
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from .. import output
+from .._base import output
+from ..amd.runs import say
 from ..errors import ToolError
 from ..knobs import FAMILIES, require_known
+from ..measure import published
+from ..measure.published import Published
+from ..measure.record import Row
+from ..report import formats
 from ..schemes import DEFAULT_FAMILY, SCHEMES
-from ..vendor.runs import say
-from . import families, formats, groups, published, saved, spreadsheet, tables
-from .published import Published
-from .rows import Row
+from . import families, groups, saved, spreadsheet, tables
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure

@@ -7,10 +7,10 @@ from pathlib import Path
 from types import UnionType
 from typing import Any, get_args, get_origin, get_type_hints
 
-from .. import textfile
+from .._base import textfile
 from ..errors import UsageError
+from ..measure.record import BOARD, BY_HAND, OPEN_FLOW, ORIGINS, VITIS, VIVADO, Row
 from ..schemes import OPERATIONS
-from .rows import BOARD, BY_HAND, OPEN_FLOW, ORIGINS, VITIS, VIVADO, Row
 
 FORMAT, KIND = 1, "kemflow comparison"
 NAME = "comparison.json"  # in a folder of results

@@ -2,10 +2,10 @@
 
 from collections.abc import Iterable
 
+from ..measure.record import BOARD, BY_HAND, OPEN_FLOW, VITIS, VIVADO, Cells, Row, ratio
+from ..report.formats import Section, Table
 from ..schemes import OPERATIONS
-from .formats import Section, Table
 from .groups import Group
-from .rows import BOARD, BY_HAND, OPEN_FLOW, VITIS, VIVADO, Cells, Row, ratio
 
 CELL_HEADINGS = ("LUT", "FF", "DSP", "BRAM36")
 _OVER_HAND = "over\nhand RTL"

@@ -1,1 +1,1 @@
-"""The open flow: builds, simulates and synthesises the C++ in `hls/`."""
+"""From C++ to Verilog to cells, by the open flow or by AMD's tools."""

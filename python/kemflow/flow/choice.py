@@ -2,12 +2,13 @@
 
 from dataclasses import dataclass, field
 
+from ..amd import launchers
 from ..device import Device
 from ..errors import UsageError
 from ..knobs import Config
-from ..simulator import Simulator
-from ..vendor import launchers
-from . import hand, programs, sources, tools, vitis
+from ..sim import programs
+from ..sim.simulator import Simulator
+from . import hand, sources, tools, vitis
 from .lowering import Rtl
 from .vitis import Target
 

@@ -4,7 +4,7 @@ import shutil
 from dataclasses import replace
 from pathlib import Path
 
-from .. import hardware
+from .._base import paths as hardware
 from ..errors import UsageError
 from ..knobs import HAND_RTL, Config, configure
 from . import cache, sources

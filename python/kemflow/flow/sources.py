@@ -3,12 +3,8 @@
 from dataclasses import dataclass
 from pathlib import Path
 
+from .._base.paths import HLS
 from ..knobs import require_known
-
-_PACKAGE = Path(__file__).resolve().parents[1]
-# A wheel carries hls/ inside the package; a checkout has it at its root.
-HLS = _PACKAGE / "hls" if (_PACKAGE / "hls").is_dir() else _PACKAGE.parents[1] / "hls"
-HARNESS = Path(__file__).resolve().parent / "harness"
 
 KERNELS = (
     "modular",

@@ -4,10 +4,10 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from ..hardware import OVERLAY
+from .._base.paths import OVERLAY
+from ..amd import hls, hls_verilog, launchers, runs
+from ..amd.runs import Files
 from ..knobs import Config
-from ..vendor import hls, hls_verilog, launchers, runs
-from ..vendor.runs import Files
 from . import cache, sources, vitis_probes
 from .lowering import Rtl
 from .sources import Top

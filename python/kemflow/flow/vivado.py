@@ -1,6 +1,6 @@
 """Places and routes a top's Verilog out of context, in search of its highest clock."""
 
-from ..vendor import fmax, launchers, runs
+from ..amd import fmax, launchers, runs
 from .lowering import Rtl
 from .vitis import Target, runs_folder, scripts
 

@@ -4,7 +4,7 @@ import base64
 import re
 from contextlib import suppress
 
-from .. import textfile
+from .._base import textfile
 from ..errors import UsageError
 
 PUBLIC, PRIVATE, CERTIFICATE = "PUBLIC KEY", "PRIVATE KEY", "CERTIFICATE"

@@ -4,7 +4,7 @@ import json
 import re
 from contextlib import suppress
 
-from .. import textfile
+from .._base import textfile
 from ..errors import InvalidKeyError
 from . import armor
 from .stored import KEY_SEED_BYTES, ML_KEM, StoredKey, sized

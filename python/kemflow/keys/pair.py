@@ -4,7 +4,7 @@ import os
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from .. import atomic
+from .._base import atomic
 from ..device import Buffer, Device
 from ..errors import InvalidKeyError, UsageError
 from ..knobs import require_known

@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
-from .. import textfile
+from .._base import textfile
 from ..device import Buffer, held
 from ..errors import KemflowError, UsageError
 

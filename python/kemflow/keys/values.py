@@ -2,7 +2,7 @@
 
 from collections.abc import Collection
 
-from .. import atomic
+from .._base import atomic
 from ..device import Buffer, held
 from ..errors import InvalidCiphertextError, KemflowError, UsageError
 from ..knobs import require_known

@@ -10,8 +10,8 @@ import signal
 import sys
 import threading
 
+from ..amd import CheckError, runs
 from ..errors import KemflowError, ToolError
-from ..vendor import CheckError, runs
 from . import measure
 from .points import Design, Method
 

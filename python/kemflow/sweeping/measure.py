@@ -6,23 +6,22 @@ import tempfile
 from collections.abc import Sequence
 from pathlib import Path
 
-from .. import bench
+from .._base.paths import HLS, OVERLAY, PACKAGE
+from ..amd import CheckError, hls, hls_verilog, launchers
 from ..device import Device
 from ..errors import DeviceError, ToolError
-from ..flow import cache, hand, latency, programs, regression, sources, synthesis, tools, vitis
+from ..flow import cache, hand, sources, synthesis, tools, vitis
 from ..flow import vivado as vivado_flow
 from ..flow.choice import Flow
 from ..flow.lowering import Rtl
-from ..hardware import OVERLAY
 from ..knobs import Config, configure
-from ..simulator import Disturbance, Simulator
-from ..vendor import CheckError, hls, hls_verilog, launchers
-from . import checks
+from ..measure import bench, checks
+from ..sim import latency, programs, regression
+from ..sim.simulator import Disturbance, Simulator
 from .points import Design, Method
 
 Figures = dict[str, float]
 _STALL_PERCENT = 30
-_PACKAGE = Path(__file__).parents[1]
 
 
 def tool_versions(method: Method) -> dict[str, str]:
@@ -42,10 +41,10 @@ def tool_versions(method: Method) -> dict[str, str]:
 
 
 def sources_digest() -> str:
-    code = [_PACKAGE / name for name in ("compiler", "flow", "vendor")]
-    digest = hashlib.sha256(cache.fingerprint(sources.HLS, OVERLAY, *code).encode())
-    for name in ("bench.py", "sweeping/checks.py", "sweeping/measure.py"):
-        digest.update((_PACKAGE / name).read_bytes())
+    code = [PACKAGE / name for name in ("amd", "compiler", "flow", "sim")]
+    digest = hashlib.sha256(cache.fingerprint(HLS, OVERLAY, *code).encode())
+    for name in ("measure/bench.py", "measure/checks.py", "sweeping/measure.py"):
+        digest.update((PACKAGE / name).read_bytes())
     return digest.hexdigest()[:16]
 
 

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from numbers import Integral, Real
 from typing import Any
 
-from .. import boards
+from ..bitstream import boards
 from ..errors import UsageError
 from ..flow import sources
 from ..flow.choice import ORIGINS

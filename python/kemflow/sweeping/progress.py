@@ -2,7 +2,7 @@
 
 from statistics import mean
 
-from ..vendor.runs import say
+from ..amd.runs import say
 from .points import FIGURES, Point, written
 
 

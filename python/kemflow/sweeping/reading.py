@@ -9,7 +9,7 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import Any, get_args
 
-from .. import textfile
+from .._base import textfile
 from ..errors import UsageError
 from ..flow.choice import ORIGINS
 from ..knobs import require_known

@@ -11,7 +11,8 @@ from itertools import groupby
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from .. import __version__, output
+from .. import __version__
+from .._base import output
 from . import needs, plan
 from .goal import Goal
 from .points import Method, Point

@@ -6,10 +6,11 @@ import time
 from dataclasses import asdict, replace
 from pathlib import Path
 
+from ..amd.runs import say
 from ..errors import KemflowError, UsageError
-from ..flow import cache, latency, sources
+from ..flow import cache, sources
 from ..knobs import HAND_RTL
-from ..vendor.runs import say
+from ..sim import latency
 from . import needs, store, summary
 from .isolation import Job
 from .plan import Plan, whole_number

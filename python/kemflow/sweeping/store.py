@@ -11,7 +11,7 @@ from pathlib import Path
 
 from filelock import FileLock, Timeout
 
-from .. import output
+from .._base import output
 from ..errors import UsageError
 from . import reading
 from .points import Method, Point

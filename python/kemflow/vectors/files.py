@@ -7,7 +7,7 @@ from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import NoReturn
 
-from .. import textfile
+from .._base import textfile
 from ..errors import UsageError
 from . import acvp, records, rsp
 from .case import Case

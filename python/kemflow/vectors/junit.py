@@ -4,7 +4,7 @@ from collections import defaultdict
 from pathlib import Path
 from xml.etree.ElementTree import Element, SubElement, indent, tostring
 
-from .. import atomic
+from .._base import atomic
 from ..errors import UsageError
 
 _OUR_NAME = "kemflow kat"

@@ -1,0 +1,1 @@
+"""Plumbing that every layer uses. It needs no package, as the stand-alone builder copies it."""

@@ -1,0 +1,77 @@
+"""An overlay's folder, and the manifest in it that says what was built and for which clock."""
+
+import json
+import math
+import os
+from collections.abc import Mapping
+from dataclasses import asdict, dataclass, field
+from pathlib import Path
+from typing import Any
+
+from .. import __version__
+from .._base import textfile
+from ..errors import UsageError
+from ..knobs import FORMER_VALUES
+
+FORMAT = 1
+BITSTREAM, HANDOFF, MANIFEST = "kemflow.bit", "kemflow.hwh", "kemflow.json"
+VARIABLE = "KEMFLOW_OVERLAY"
+_MAX_BYTES = 1 << 20
+_TYPES: dict[str, type | tuple[type, ...]] = {
+    "board": str,
+    "part": str,
+    "flow": str,
+    "preset": str,
+    "knobs": dict,
+    "clock_mhz": (int, float),
+    "utilisation": dict,
+    "kemflow": str,
+}
+
+
+@dataclass(frozen=True)
+class Manifest:
+    board: str
+    part: str
+    flow: str  # that made the core: "vitis" or "open"
+    preset: str
+    knobs: Mapping[str, Any]
+    clock_mhz: float  # that the design was timed for
+    utilisation: Mapping[str, Any] = field(default_factory=dict)
+    kemflow: str = __version__  # the release that built it
+
+    def encode(self) -> bytes:
+        """The contents of kemflow.json."""
+        return (json.dumps({"format": FORMAT, **asdict(self)}, indent=2) + "\n").encode()
+
+
+def read(path: Path) -> Manifest:
+    """Skips a field that it does not know, which a later release may have added."""
+    try:
+        data = json.loads(textfile.text(path, _MAX_BYTES))
+    except UsageError as error:
+        raise UsageError(f"{path}: {error}") from None
+    except (ValueError, RecursionError):
+        raise UsageError(f"{path}: it is not JSON; copy the overlay's folder again") from None
+    if not isinstance(data, dict) or "format" not in data:
+        raise UsageError(f"{path}: it is not the manifest of an overlay")
+    if data["format"] != FORMAT:
+        raise UsageError(f"{path}: its format is not {FORMAT}; use the release that built it")
+    for name, kind in _TYPES.items():
+        if not isinstance(data.get(name), kind) or isinstance(data[name], bool):
+            raise UsageError(f"{path}: {name} is missing or of the wrong type")
+    if not 0 < data["clock_mhz"] < math.inf:
+        raise UsageError(f"{path}: clock_mhz must be a positive number")
+    data["knobs"] = FORMER_VALUES.get(data["preset"], {}) | data["knobs"]
+    return Manifest(**{name: data[name] for name in _TYPES})
+
+
+def find() -> Path | None:
+    """What the variable names, else the nearest overlay from the current folder upwards."""
+    if named := os.environ.get(VARIABLE):
+        return Path(named)
+    try:
+        here = Path.cwd()
+    except FileNotFoundError:  # the folder has been deleted
+        return None
+    return next((up for up in (here, *here.parents) if os.path.lexists(up / BITSTREAM)), None)

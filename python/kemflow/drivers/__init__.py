@@ -1,0 +1,1 @@
+"""The drivers for a board, through PYNQ and XRT."""

@@ -1,0 +1,1 @@
+"""From a design to its figures, and the published figures beside them."""

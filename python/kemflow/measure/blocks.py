@@ -1,0 +1,47 @@
+"""Adds a core's instances up into the blocks that both cores have."""
+
+import re
+from collections import defaultdict
+from collections.abc import Callable, Mapping
+
+from ..amd.runs import say
+from ..flow import synthesis
+from .record import Cells
+
+NAMES = ("Keccak", "transforms", "sampling", "codec", "buffers", "control")
+OTHER = "other"
+# By the names of the tasks in hls/kem. The transforms are all the arithmetic on polynomials.
+_TASKS = {
+    "Keccak": r"hasher|xof",
+    "transforms": r"i?ntt_\w+|transformer|director|mac|feed|operand|adder|product_\w+|\w+_widener"
+    r"|row_sorter|way_\w+",
+    "sampling": r"\w+_sampler|(noise_)?walker|seed_copier|interleaver",
+    "codec": r"encoder|decoder|message_folder",
+    "control": r"ingester|player|replier|driver|steerer|diverter|prefixer",
+}
+
+
+def of_hls_instance(name: str) -> str | None:
+    if name.endswith("_fifo"):
+        return "buffers"
+    found = (b for b, task in _TASKS.items() if re.fullmatch(rf"({task})(_?\d+)?_task", name))
+    return next(found, None)
+
+
+def totals(
+    parts: Mapping[str, synthesis.Cells], block_of: Callable[[str], str | None]
+) -> dict[str, Cells]:
+    """The top's own logic is control. An instance with no block is counted as OTHER, and named."""
+    members: dict[str, list[synthesis.Cells]] = defaultdict(list)
+    for name, cells in parts.items():
+        block = "control" if name == synthesis.GLUE else block_of(name)
+        if block not in NAMES:
+            say(f"{name} belongs to no block, so it is counted as `{OTHER}`")
+            block = OTHER
+        members[block].append(cells)
+    return {block: _sum(members[block]) for block in (*NAMES, OTHER) if block in members}
+
+
+def _sum(parts: list[synthesis.Cells]) -> Cells:
+    lut, ff, dsp = (sum(getattr(cells, name) for cells in parts) for name in ("lut", "ff", "dsp"))
+    return Cells(lut, ff, dsp, sum(cells.bram36 for cells in parts))

@@ -1,0 +1,92 @@
+"""Other designs' rows. They have a type and tables of their own, so none can pass for measured."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from ..comparison.tables import CELL_HEADINGS
+from ..report.formats import Section, Table
+from ..schemes import OPERATIONS
+from . import peers
+from .peers import Peer, Triple
+
+TITLE = "Published, or measured outside kemflow"
+_NOTHING = (None, None, None)
+_CAUTION = (
+    "Tools, devices, schemes and windows differ from row to row, and from ours, so take no ratio "
+    "without reading its note. Triples are keygen / encaps / decaps, and k is a thousand cycles, "
+    "as the source rounds them. Faster hand RTL than any here has been published."
+)
+
+
+@dataclass(frozen=True)
+class Published:
+    design: str
+    kind: str
+    scheme: str
+    parameter_set: int
+    platform: str
+    window: str
+    source: str
+    cycles: dict[str, int | None]  # by operation
+    microseconds: dict[str, float | None]
+    mhz: float | None
+    cells: dict[str, int | None]
+
+
+def rows(schemes: Sequence[str] = ()) -> list[Published]:
+    """With `schemes`, only the rows of their parameter sets."""
+    return [row(peer, size) for peer in peers.PEERS for size in _sets(peer, schemes)]
+
+
+def section(schemes: Sequence[str] = ()) -> Section:
+    tables = [_table(kind, schemes) for kind in peers.KINDS]
+    return Section(TITLE, [Table("Reading them", note=_CAUTION), *(t for t in tables if t.rows)])
+
+
+def _sets(peer: Peer, schemes: Sequence[str]) -> list[int]:
+    return [n for n in peer.sets if not schemes or any(str(n) in name for name in schemes)]
+
+
+def row(peer: Peer, size: int) -> Published:
+    scale = 1000 if peer.in_thousands else 1
+    cycles = [None if c is None else round(c * scale) for c in peer.cycles.get(size, _NOTHING)]
+    return Published(
+        *(peer.name, peer.kind, peer.scheme, size, peer.platform, peer.window, peer.source),
+        dict(zip(OPERATIONS, cycles, strict=True)),
+        dict(zip(OPERATIONS, peer.microseconds.get(size, _NOTHING), strict=True)),
+        peer.mhz.get(size),
+        dict(zip(peers.CELL_NAMES, peer.cells.get(size, [None] * 4), strict=True)),
+    )
+
+
+def figures(peer: Peer, size: int) -> list[str | None]:
+    return [
+        _triple(peer.cycles.get(size), "k" * peer.in_thousands),
+        _triple(peer.microseconds.get(size)),
+        *map(_printed, [peer.mhz.get(size), *peer.cells.get(size, [None] * 4)]),
+    ]
+
+
+def note(p: Peer) -> str:
+    scheme = ": ".join(filter(None, [p.scheme, peers.INFERENCES.get(p.scheme)]))
+    return f"{p.name}: {scheme}. Platform: {p.platform}. Window: {p.window}. Source: {p.source}."
+
+
+def _table(kind: str, schemes: Sequence[str]) -> Table:
+    chosen = [peer for peer in peers.PEERS if peer.kind == kind and _sets(peer, schemes)]
+    lines = [
+        [peer.name, str(size), *figures(peer, size)]
+        for peer in chosen
+        for size in _sets(peer, schemes)
+    ]
+    notes = list(map(note, chosen))
+    headings = ["design", "set", "cycles", "us", "MHz", *CELL_HEADINGS]
+    return Table(kind[0].upper() + kind[1:], headings, lines, 1, items=notes)
+
+
+def _triple(values: Triple | None, unit: str = "") -> str | None:
+    return " / ".join(_printed(value, unit) or "-" for value in values) if values else None
+
+
+def _printed(value: float | None, unit: str = "") -> str | None:
+    return None if value is None else f"{value:,}{unit}"

@@ -1,0 +1,1 @@
+"""Simulation: of the C++, of the Verilog, and of a whole board."""
