@@ -1,8 +1,11 @@
 """ML-KEM (FIPS 203) and Kyber on an FPGA, or on its simulated RTL. Start with `kemflow.open`."""
 
+from typing import TYPE_CHECKING
+
 from . import keys
+from ._base import VERSION as __version__  # noqa: F401
+from ._base import lazy
 from .backends import open
-from .comparison import compare
 from .device import Device, Kem, Run
 from .errors import (
     DeviceError,
@@ -12,10 +15,12 @@ from .errors import (
     ToolError,
     UsageError,
 )
-from .measure.profiler import profile
-from .sweeping import sweep
 
-__version__ = "0.1.0"
+if TYPE_CHECKING:
+    from .comparison import compare
+    from .measure.profiler import profile
+    from .sweeping import sweep
+
 __all__ = [
     "Device",
     "DeviceError",
@@ -32,3 +37,12 @@ __all__ = [
     "profile",
     "sweep",
 ]
+_NEED_THE_FLOW = {"compare": "comparison", "profile": "measure.profiler", "sweep": "sweeping"}
+
+
+def __getattr__(name: str) -> object:
+    if name == "sweeping":
+        return lazy.load(f"{__name__}.{name}")
+    if name in _NEED_THE_FLOW:
+        return getattr(lazy.load(f"{__name__}.{_NEED_THE_FLOW[name]}"), name)
+    raise AttributeError(f"module {__name__!r} has no attribute {name!r}")

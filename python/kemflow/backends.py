@@ -1,16 +1,17 @@
-"""Opens a device. Each backend imports what it needs only when it is chosen."""
+"""Opens a device. A simulated one imports the flow only when it is chosen, as a board lacks it."""
 
 import os
 from collections.abc import Callable, Sequence
 from pathlib import Path
 
+from .bitstream import manifest
 from .device import Device
 from .drivers import options as board_options
+from .drivers import pynq_board, xrt_card
 from .drivers.options import XCLBIN, Options
 from .errors import ToolError, UsageError
 from .knobs import DEFAULT_PRESET, HAND_RTL, Config, configure, require_known
 from .schemes import family_of, scheme_on
-from .sim.simulator import Simulator
 
 _BUILT_ALREADY = ("pynq", "xrt")
 
@@ -68,9 +69,6 @@ def open_configured(
 
 
 def _open_default(config: Config | None, options: Options, schemes: Sequence[str]) -> Device:
-    from .bitstream import manifest  # noqa: PLC0415
-    from .drivers import pynq_board  # noqa: PLC0415
-
     # An overlay's folder may as well be on the laptop that built it.
     on_board = pynq_board.is_board()
     is_named = manifest.VARIABLE in os.environ
@@ -110,48 +108,35 @@ def _require_knobs(device: Device, config: Config) -> None:
 
 
 def _csim(config: Config, _: Options) -> Device:
-    from .sim import programs  # noqa: PLC0415
+    from .sim import cores
 
-    return Device("csim", str(config), Simulator(programs.csim_server(config), counts_cycles=False))
+    return cores.csim_device(config)
 
 
 def _cosim(config: Config, _: Options) -> Device:
-    from .sim import programs  # noqa: PLC0415
+    from .flow.choice import Flow
+    from .sim import cores
 
-    return Device(
-        "cosim", str(config), Simulator(programs.cosim_server(config), counts_cycles=True)
-    )
-
-
-def _pynq(_: Config, options: Options) -> Device:
-    from .drivers import pynq_board  # noqa: PLC0415
-
-    return pynq_board.open_device(options)
-
-
-def _xrt(_: Config, options: Options) -> Device:
-    from .drivers import xrt_card  # noqa: PLC0415
-
-    return xrt_card.open_device(options)
+    return cores.cosim_device(config, Flow())
 
 
 def _pynq_sim(config: Config, options: Options) -> Device:
-    from .sim.board import pynq_board  # noqa: PLC0415
+    from .sim.board import pynq_board as simulated
 
-    return pynq_board.open_device(config, options)
+    return simulated.open_device(config, options)
 
 
 def _xrt_sim(config: Config, options: Options) -> Device:
-    from .sim.board import xrt_card  # noqa: PLC0415
+    from .sim.board import xrt_card as simulated
 
-    return xrt_card.open_device(config, options)
+    return simulated.open_device(config, options)
 
 
 BACKENDS: dict[str, Callable[[Config, Options], Device]] = {
     "csim": _csim,
     "cosim": _cosim,
-    "pynq": _pynq,
-    "xrt": _xrt,
+    "pynq": lambda _, options: pynq_board.open_device(options),
+    "xrt": lambda _, options: xrt_card.open_device(options),
     "pynq-sim": _pynq_sim,
     "xrt-sim": _xrt_sim,
 }

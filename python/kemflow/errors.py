@@ -23,3 +23,7 @@ class DeviceError(KemflowError):
 
 class ToolError(KemflowError):
     """A tool is missing or failed."""
+
+
+class CheckError(KemflowError):
+    """A tool ran, and the design fell short: a wrong answer, a missed II or negative slack."""

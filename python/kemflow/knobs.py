@@ -203,8 +203,6 @@ PRESETS: dict[str, dict[str, Value]] = {
     "balanced": _BALANCED,
     "fast": _BALANCED | {"lanes": 8, "sponges": 3, "mac_ratio": 2},
 }
-# What a preset was built with before the knob existed, where the preset has since chosen otherwise.
-FORMER_VALUES: dict[str, dict[str, Value]] = {"compact": {"pointwise": "toeplitz"}}
 DEFAULT_PRESET = "balanced"
 HAND_RTL = "hand-rtl"  # the preset that is Verilog rather than C++, and so has no knobs
 DESIGNS = (*PRESETS, HAND_RTL)

@@ -10,6 +10,7 @@ DEFAULT_FAMILY = "ml-kem"
 DEFAULT_SCHEME = "ML-KEM-768"
 OPERATIONS = ("keygen", "encaps", "decaps")
 SEED_BYTES = 32
+WORD_BYTES = 8  # of the core's streams
 
 
 def schemes_of(family: str) -> list[str]:

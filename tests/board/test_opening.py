@@ -10,6 +10,7 @@ import pytest
 import kemflow
 from kemflow import DeviceError, UsageError
 from kemflow.bitstream import manifest
+from kemflow.bitstream.overlay import read_overlay
 from kemflow.drivers import pynq_board
 from support import kemflow_command
 
@@ -92,7 +93,7 @@ def test_a_board_finds_the_overlay_above_its_notebooks(board, overlay, monkeypat
 
     (overlay / "notebooks").mkdir()
     monkeypatch.chdir(overlay / "notebooks")
-    stand_in = SimulatedDevice(fabric_server, pynq_board.read_overlay(overlay).design)
+    stand_in = SimulatedDevice(fabric_server, read_overlay(overlay).design)
     with stand_in.selected(), kemflow.open() as first, kemflow.open() as again:
         assert pynq.Device.active_device is again._link.board
         assert (again.backend, again.simulated) == ("pynq", False)

@@ -13,7 +13,8 @@ import pytest
 import kemflow
 from exchanges import STALE, calls, check_exchange
 from kemflow import DeviceError, UsageError
-from kemflow.drivers import pynq_board, pynq_ip
+from kemflow.bitstream.overlay import read_overlay
+from kemflow.drivers import pynq_ip
 from kemflow.sim.board import pynq_device
 from kemflow.sim.board.fabric import Fault
 from kemflow.vectors import kat
@@ -189,7 +190,7 @@ def test_another_overlay_is_loaded_meanwhile(overlay):
 @pytest.fixture
 def one_board(overlay, fabric_server, monkeypatch):
     """Every opening meets the same board, with what earlier ones left on its disk."""
-    board = pynq_device.SimulatedDevice(fabric_server, pynq_board.read_overlay(overlay).design)
+    board = pynq_device.SimulatedDevice(fabric_server, read_overlay(overlay).design)
     switch_off, board.switch_off = board.switch_off, lambda: None
     monkeypatch.setattr(pynq_device, "SimulatedDevice", lambda *_: board)
     yield board

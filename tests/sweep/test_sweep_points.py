@@ -10,8 +10,8 @@ from nbclient import NotebookClient
 
 import kemflow
 from kemflow import cli, knobs
-from kemflow.amd import CheckError
 from kemflow.device import Kem
+from kemflow.errors import CheckError
 from kemflow.flow import hand, lowering, sources, synthesis
 from kemflow.measure import bench, checks
 from kemflow.sim import latency

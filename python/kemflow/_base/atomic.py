@@ -56,6 +56,10 @@ def write(files: Sequence[File], overwrite: bool = False) -> None:
         _sync_folder(file.path.parent)
 
 
+def replace(path: Path, data: bytes) -> None:
+    write([File(path, data)], overwrite=True)
+
+
 def _require_place(path: Path) -> None:
     if str(path) == "-":
         raise UsageError("an output must be a file, not standard output")

@@ -1,12 +1,12 @@
 """Writes a folder of results whole, or not at all."""
 
 import os
-import tempfile
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from ..errors import UsageError
+from . import atomic
 
 _INDEX = ".kemflow-files"
 _INDEX_HEADING = "kemflow file list 1"
@@ -42,22 +42,14 @@ def write_folder(folder: Path, files: Mapping[str, bytes]) -> None:
     with writing(folder):
         require_writable(folder, files)
         earlier = _written(folder)
-        folder.mkdir(parents=True, exist_ok=True)
-        with tempfile.TemporaryDirectory(dir=folder, prefix=".partial-") as staging:
-            # The first index lists both sets, so an interrupted call can be repeated.
-            steps = [
-                (_INDEX, _index({*earlier, *files})),
-                *files.items(),
-                (_INDEX, _index(set(files))),
-            ]
-            for k, (_, data) in enumerate(steps):
-                Path(staging, str(k)).write_bytes(data)
-            for k, (name, _) in enumerate(steps):
-                if k == len(steps) - 1:
-                    for stale in earlier - files.keys():
-                        (folder / stale).unlink(missing_ok=True)
-                (folder / name).parent.mkdir(parents=True, exist_ok=True)
-                Path(staging, str(k)).replace(folder / name)
+        for name in (_INDEX, *files):
+            (folder / name).parent.mkdir(parents=True, exist_ok=True)
+        # The first index lists both sets, so a call that is killed can be repeated.
+        both = {_INDEX: _index({*earlier, *files}), **files}
+        atomic.write([atomic.File(folder / name, both[name]) for name in both], overwrite=True)
+        for stale in earlier - files.keys():
+            (folder / stale).unlink(missing_ok=True)
+        atomic.replace(folder / _INDEX, _index(set(files)))
 
 
 def _index(names: set[str]) -> bytes:

@@ -1,8 +1,8 @@
 """Reads text as people save it: gzipped or not, UTF-8 or UTF-16, with any line ending."""
 
-import codecs
 import gzip
 import io
+import json
 import re
 import stat
 import zlib
@@ -43,7 +43,7 @@ def stored_bytes(path: Path, max_bytes: int) -> bytes:
 
 
 def decoded(data: bytes) -> str:
-    return io.TextIOWrapper(io.BytesIO(data), _encoding(data[:2]), errors="replace").read()
+    return _as_text(io.BufferedReader(io.BytesIO(data))).read()
 
 
 def without_comment_lines(json_text: str) -> str:
@@ -89,8 +89,12 @@ def _opened_raw(path: Path, max_bytes: int) -> Iterator[io.BufferedReader]:
 def _opened(path: Path, max_bytes: int) -> Iterator[io.TextIOWrapper]:
     with _opened_raw(path, max_bytes) as raw:
         data = _measured(raw, max_bytes) if raw.peek(2).startswith(_GZIP) else raw
-        with io.TextIOWrapper(data, _encoding(data.peek(2)[:2]), errors="replace") as stream:
+        with _as_text(data) as stream:
             yield stream
+
+
+def _as_text(data: io.BufferedReader | gzip.GzipFile) -> io.TextIOWrapper:
+    return io.TextIOWrapper(data, json.detect_encoding(data.peek(4)[:4]), errors="replace")
 
 
 def _measured(packed: io.BufferedReader, max_bytes: int) -> gzip.GzipFile:
@@ -104,11 +108,3 @@ def _measured(packed: io.BufferedReader, max_bytes: int) -> gzip.GzipFile:
             raise too_many_lines()
     data.seek(0)
     return data
-
-
-def _encoding(start: bytes) -> str:
-    if start in (codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE):
-        return "utf-16"
-    if len(start) == 2 and start.count(0) == 1:  # UTF-16 with no mark
-        return "utf-16-be" if start[0] == 0 else "utf-16-le"
-    return "utf-8-sig"

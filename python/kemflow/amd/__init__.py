@@ -3,9 +3,3 @@
 `--scripts-only` copies this package to run where kemflow is not installed. So it imports only the
 standard library and the modules that `flow.bundle` copies with it.
 """
-
-from ..errors import KemflowError
-
-
-class CheckError(KemflowError):
-    """The tool ran, and the design fell short: a missed II, say, or negative slack."""

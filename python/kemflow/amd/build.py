@@ -7,12 +7,12 @@ from dataclasses import asdict, dataclass
 from pathlib import Path
 from typing import Any
 
-from .._base import output
-from ..bitstream import hwh as driver_checks
-from ..bitstream import manifest
+from .._base import output, process
+from .._base.log import say
+from ..bitstream import hwh, manifest
 from ..bitstream.registers import ARGUMENTS
-from ..errors import KemflowError, ToolError, UsageError
-from . import CheckError, hls, interfaces, launchers, runs, vivado_reports
+from ..errors import CheckError, KemflowError, ToolError, UsageError
+from . import hls, interfaces, launchers, runs, vivado_reports
 from .report import Gaps
 from .runs import Files
 
@@ -84,15 +84,15 @@ def build(plan: Plan, design: Files, extras: Files, parent: Path, out: Path) -> 
 
 def main(kit: Path) -> int:
     """What build.py does in a folder from `--scripts-only`."""
-    runs.interrupt_on_termination()
+    process.interrupt_on_termination()
     try:
         design, extras = (runs.files_under(kit / part) for part in ("design", "extras"))
         build(_read_plan(kit / PLAN), design, extras, kit / "runs", kit / "overlay")
     except KemflowError as error:
-        runs.say(f"error: {error}")
+        say(f"error: {error}")
         return 1 if isinstance(error, CheckError) else 2 if isinstance(error, UsageError) else 3
     except KeyboardInterrupt:
-        runs.say("interrupted")
+        say("interrupted")
         return 130
     print(f"built {kit / 'overlay'}; copy that folder to the board")
     return 0
@@ -122,10 +122,11 @@ def _overlay(plan: Plan, folder: Path) -> float:
     """Returns the clock in MHz. The divisors seldom give the very one that was asked for."""
     runs.run_script(launchers.vivado(), folder, "overlay").require_success()
     handoff = interfaces.read_handoff(folder / manifest.HANDOFF)
-    if absent := [cell for cell in _CELLS if cell not in handoff.peripherals]:
+    addressed = [module.name for module in handoff.modules if module.base is not None]
+    if absent := [cell for cell in _CELLS if cell not in addressed]:
         raise CheckError(f"the processor cannot address {absent[0]} (see {folder})")
     try:
-        driver_checks.read(folder / manifest.HANDOFF)
+        hwh.placement(folder / manifest.HANDOFF)
     except KemflowError as error:
         raise CheckError(f"the driver would refuse this build: {error}") from None
 
@@ -154,7 +155,7 @@ def _link(platform: str, folder: Path) -> None:
     if found:
         shutil.copy(found[0], folder / _TIMING)
     else:
-        runs.say(f"note: v++ left no timing summary under {folder / 'reports'}")
+        say(f"note: v++ left no timing summary under {folder / 'reports'}")
 
 
 def _check_kernel(folder: Path) -> None:

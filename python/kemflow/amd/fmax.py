@@ -4,8 +4,9 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from ..errors import ToolError
-from . import CheckError, launchers, runs, vivado_reports
+from .._base.log import say
+from ..errors import CheckError, ToolError
+from . import launchers, runs, vivado_reports
 from .report import Gaps
 from .vivado_reports import Timing, Utilisation
 
@@ -28,7 +29,7 @@ def attempt(folder: Path, period_ns: float) -> Attempt:
         timing = vivado_reports.read_timing(folder / "timing.rpt")
     except ToolError as error:
         raise ToolError(f"the slack is missing, so the search cannot go on: {error}") from None
-    runs.say(f"at {period_ns:.3f} ns the slack is {timing.wns:+.3f} ns")
+    say(f"at {period_ns:.3f} ns the slack is {timing.wns:+.3f} ns")
     gaps, path = Gaps(), folder / "utilisation.rpt"
     utilisation = gaps.read(vivado_reports.read_utilisation, path, "the area is missing")
     return Attempt(period_ns, timing, utilisation, folder, gaps.notes)

@@ -5,8 +5,8 @@ from dataclasses import dataclass
 from itertools import zip_longest
 from pathlib import Path
 
-from ..errors import ToolError
-from . import CheckError, hls_reports, launchers, runs
+from ..errors import CheckError, ToolError
+from . import hls_reports, launchers, runs
 from .hls_reports import Estimate
 from .report import Gaps
 

@@ -2,12 +2,12 @@
 
 import re
 import shutil
-import subprocess
 import tempfile
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
 
+from .._base import process
 from ..errors import ToolError
 
 _OLDEST = "2022.2"  # the first with hls::task
@@ -62,25 +62,11 @@ def _probe(name: str, program: str, version_option: str, *options: str) -> Launc
 
 @cache
 def _version(program: Path, option: str) -> str:
-    # The tools leave logs wherever they start. A pipe could be held open by a child of theirs.
-    with tempfile.TemporaryDirectory() as folder, tempfile.TemporaryFile() as output:
-        try:
-            subprocess.run(
-                [program, option],
-                cwd=folder,
-                stdin=subprocess.DEVNULL,
-                stdout=output,
-                stderr=output,
-                timeout=_PROBE_DEADLINE_S,
-                check=False,
-            )
-        except subprocess.TimeoutExpired:
-            raise ToolError(f"`{program.name} {option}` hung for {_PROBE_DEADLINE_S} s") from None
-        except OSError as error:
-            raise ToolError(f"cannot run {program}: {error.strerror}") from None
-        output.seek(0)
-        match = re.search(rb"\bv\.?(20\d\d\.\d)", output.read())
-    return match[1].decode() if match else ""
+    with tempfile.TemporaryDirectory() as folder:  # the tools leave logs wherever they start
+        name = f"`{program.name} {option}`"
+        ended = process.run([program, option], _PROBE_DEADLINE_S, name=name, cwd=Path(folder))
+    match = re.search(r"\bv\.?(20\d\d\.\d)", ended.output)
+    return match[1] if match else ""
 
 
 def _missing(what: str, product: str) -> ToolError:

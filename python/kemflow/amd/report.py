@@ -7,8 +7,8 @@ from pathlib import Path
 from typing import TypeVar
 from xml.etree import ElementTree
 
+from .._base.log import say
 from ..errors import ToolError
-from .runs import say
 
 _MAX_BYTES = 256 << 20
 _T = TypeVar("_T")

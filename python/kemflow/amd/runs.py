@@ -1,17 +1,15 @@
 """Runs a tool for hours: in a folder of its own, with a log, its phases shown, and a deadline."""
 
-import contextlib
 import os
 import re
-import signal
-import subprocess
-import sys
 import tempfile
 import time
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
+from .._base import process
+from .._base.log import say
 from ..errors import ToolError, UsageError
 from . import notes
 from .launchers import Launcher
@@ -20,8 +18,6 @@ Files = dict[str, bytes]  # by relative name
 
 DEADLINE_VARIABLE = "KEMFLOW_VENDOR_TIMEOUT"
 _DEFAULT_DEADLINE_S = 12 * 3600
-_POLL_S = 0.25
-_GRACE_S = 5
 _PHASE = re.compile(r"^kemflow: phase (.+)\n", re.MULTILINE)
 # v++ has phases of its own.
 _PROGRESS = re.compile(r"kemflow: phase (.+)|.*Run run_link: Step (\w+): Started.*")
@@ -103,53 +99,21 @@ def run_script(launcher: Launcher, folder: Path, script: str) -> Log:
 
 
 def run(launcher: Launcher, folder: Path, arguments: Sequence[str], log_name: str) -> Log:
-    """The tool's children never outlive it."""
-    path, seconds = folder / log_name, _deadline_s()
-    deadline = time.monotonic() + seconds
+    def show_progress(line: str) -> None:
+        if match := _PROGRESS.fullmatch(line):
+            say(f"{launcher.name}: {match[1] or match[2]} ...")
+
+    path, seconds, command = folder / log_name, _deadline_s(), [str(launcher.path), *arguments]
     say(f"{launcher.name} {launcher.version}".strip() + f" is running; its log is {path}")
     try:
-        with path.open("wb") as output:
-            process = subprocess.Popen(
-                [launcher.path, *arguments],
-                cwd=folder,
-                stdin=subprocess.DEVNULL,
-                stdout=output,
-                stderr=output,
-                start_new_session=True,
-            )
-    except OSError as error:
-        raise ToolError(f"cannot run {launcher.path}: {error.strerror}") from None
-    try:
-        with path.open(encoding="utf-8", errors="replace") as log:
-            text, shown, running = "", 0, True
-            while running:
-                running = not _has_ended(process, _POLL_S)
-                text += log.read()
-                *lines, unfinished = text[shown:].split("\n")
-                shown = len(text) - len(unfinished)
-                for match in filter(None, map(_PROGRESS.fullmatch, lines)):
-                    say(f"{launcher.name}: {match[1] or match[2]} ...")
-                if running and time.monotonic() > deadline:
-                    raise ToolError(
-                        f"{launcher.name} did not finish in {seconds} s, "
-                        f"which {DEADLINE_VARIABLE} sets (see {path})"
-                    )
-    finally:
-        _stop(process)
+        status, text = process.run(
+            command, seconds, name=launcher.name, cwd=folder, log=path, on_line=show_progress
+        )
+    except process.DeadlineError as error:
+        raise ToolError(f"{error}, which {DEADLINE_VARIABLE} sets (see {path})") from None
     if warnings := notes.of_warnings(text):
         say(f"note: {launcher.name} gave " + "\n".join(warnings))
-    return Log(launcher.name, path, text, process.returncode)
-
-
-def interrupt_on_termination() -> None:
-    """A tool has its own session, so a closed terminal or a `kill` would leave it running."""
-    for number in (signal.SIGTERM, signal.SIGHUP):
-        if signal.getsignal(number) == signal.SIG_DFL:  # nohup ignores SIGHUP
-            signal.signal(number, signal.default_int_handler)
-
-
-def say(message: str) -> None:
-    print(f"kemflow: {message}", file=sys.stderr, flush=True)
+    return Log(launcher.name, path, text, status)
 
 
 def _deadline_s() -> int:
@@ -157,20 +121,3 @@ def _deadline_s() -> int:
     if not re.fullmatch(r"[1-9][0-9]{0,8}", text):
         raise UsageError(f"{DEADLINE_VARIABLE} must be a whole number of seconds, not {text!r}")
     return int(text)
-
-
-def _has_ended(process: "subprocess.Popen[bytes]", seconds: float) -> bool:
-    with contextlib.suppress(subprocess.TimeoutExpired):
-        process.wait(seconds)
-    return process.returncode is not None
-
-
-def _stop(process: "subprocess.Popen[bytes]") -> None:
-    """Asks first, so that the tool can give back its licence."""
-    with contextlib.suppress(ProcessLookupError):
-        try:
-            os.killpg(process.pid, signal.SIGTERM)
-            _has_ended(process, _GRACE_S)
-        finally:
-            os.killpg(process.pid, signal.SIGKILL)
-    _has_ended(process, _GRACE_S)

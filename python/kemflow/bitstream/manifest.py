@@ -8,15 +8,15 @@ from dataclasses import asdict, dataclass, field
 from pathlib import Path
 from typing import Any
 
-from .. import __version__
-from .._base import textfile
+from .._base import VERSION, textfile
 from ..errors import UsageError
-from ..knobs import FORMER_VALUES
 
 FORMAT = 1
 BITSTREAM, HANDOFF, MANIFEST = "kemflow.bit", "kemflow.hwh", "kemflow.json"
 VARIABLE = "KEMFLOW_OVERLAY"
 _MAX_BYTES = 1 << 20
+# What a preset was built with before the knob existed, where the preset has since chosen otherwise.
+_FORMER_VALUES = {"compact": {"pointwise": "toeplitz"}}
 _TYPES: dict[str, type | tuple[type, ...]] = {
     "board": str,
     "part": str,
@@ -38,7 +38,7 @@ class Manifest:
     knobs: Mapping[str, Any]
     clock_mhz: float  # that the design was timed for
     utilisation: Mapping[str, Any] = field(default_factory=dict)
-    kemflow: str = __version__  # the release that built it
+    kemflow: str = VERSION  # the release that built it
 
     def encode(self) -> bytes:
         """The contents of kemflow.json."""
@@ -62,7 +62,7 @@ def read(path: Path) -> Manifest:
             raise UsageError(f"{path}: {name} is missing or of the wrong type")
     if not 0 < data["clock_mhz"] < math.inf:
         raise UsageError(f"{path}: clock_mhz must be a positive number")
-    data["knobs"] = FORMER_VALUES.get(data["preset"], {}) | data["knobs"]
+    data["knobs"] = _FORMER_VALUES.get(data["preset"], {}) | data["knobs"]
     return Manifest(**{name: data[name] for name in _TYPES})
 
 

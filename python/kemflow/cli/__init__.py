@@ -10,42 +10,26 @@ from collections.abc import Sequence
 from contextlib import suppress
 from typing import IO, NoReturn
 
-from .. import __version__
-from ..amd import CheckError, runs
-from ..errors import KemflowError, UsageError
-from . import (
-    bench,
-    compare,
-    cosim,
-    decaps,
-    doctor,
-    encaps,
-    kat,
-    keygen,
-    overlay,
-    profile,
-    rtl,
-    sweep,
-    synth,
-)
+from .._base import VERSION, lazy, process
+from ..errors import CheckError, KemflowError, UsageError
 from .common import BAD_INPUT, CHECK_FAILED, TOOL_FAILED, Report
 
 JSON_FORMAT = 1
-_COMMANDS = (
-    kat,
-    keygen,
-    encaps,
-    decaps,
-    cosim,
-    bench,
-    compare,
-    profile,
-    rtl,
-    synth,
-    sweep,
-    overlay,
-    doctor,
-)
+_COMMANDS = {
+    "kat": "run known-answer tests",
+    "keygen": "make a key pair, or write a key again in another format",
+    "encaps": "make a shared secret, and its ciphertext for a public key",
+    "decaps": "recover a shared secret from its ciphertext",
+    "cosim": "run the C++ test benches on the C++ and on its RTL",
+    "bench": "count cycles beside hand-written RTL, and time beside a CPU library",
+    "compare": "set HLS beside hand RTL under the same tools, and both beside published results",
+    "profile": "show where a job's cycles and the core's area go",
+    "rtl": "write the core's Verilog, with example jobs",
+    "synth": "measure area, and delay or clock",
+    "sweep": "measure many designs, and find the Pareto front of speed against area",
+    "overlay": "build a board's bitstream with AMD's tools",
+    "doctor": "show which tools and devices are there, and how to get the rest",
+}
 
 
 class _Parser(argparse.ArgumentParser):
@@ -58,11 +42,12 @@ class _Parser(argparse.ArgumentParser):
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
-    runs.interrupt_on_termination()
+    process.interrupt_on_termination()
     if isinstance(sys.stdout, io.TextIOWrapper):  # its encoding may lack a letter of a file's name
         sys.stdout.reconfigure(errors="backslashreplace")
     try:
-        options = _parser().parse_args(arguments)
+        words = list(sys.argv[1:] if arguments is None else arguments)
+        options = _parser(words).parse_args(words)
         report: Report = options.run(options)
         data = {"format": JSON_FORMAT, **report.data}
         text = json.dumps(data, indent=2) if options.json else _printable(report.text)
@@ -106,21 +91,22 @@ def _write(text: str, stream: IO[str]) -> None:
         raise
 
 
-def _parser() -> argparse.ArgumentParser:
+def _parser(arguments: list[str]) -> argparse.ArgumentParser:
     parser = _Parser(
         prog="kemflow",
         description="ML-KEM and Kyber from HLS C++.",
         epilog="Exit status: 0 done, 1 a check failed, 2 bad input, 3 a tool or device failed.",
         allow_abbrev=False,
     )
-    parser.add_argument("--version", action="version", version=f"kemflow {__version__}")
+    parser.add_argument("--version", action="version", version=f"kemflow {VERSION}")
     commands = parser.add_subparsers(metavar="COMMAND", required=True)
-    for module in _COMMANDS:
-        name, summary = module.__name__.rpartition(".")[2], module.__doc__
+    for name, summary in _COMMANDS.items():
         command = commands.add_parser(name, help=summary, description=summary, allow_abbrev=False)
-        module.add_arguments(command)
-        command.add_argument("--json", action="store_true", help="print the result as JSON")
-        command.set_defaults(run=module.run)
+        if [name] == arguments[:1]:  # the others' imports would only slow it down
+            module = lazy.load(f"{__name__}.{name}")
+            module.add_arguments(command)
+            command.add_argument("--json", action="store_true", help="print the result as JSON")
+            command.set_defaults(run=module.run)
     return parser
 
 

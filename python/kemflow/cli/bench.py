@@ -1,4 +1,4 @@
-"""count cycles beside hand-written RTL, and time beside a CPU library"""
+"""`kemflow bench`."""
 
 from argparse import ArgumentParser, Namespace
 from dataclasses import asdict

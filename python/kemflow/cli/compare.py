@@ -1,11 +1,11 @@
-"""set HLS beside hand RTL under the same tools, and both beside published results"""
+"""`kemflow compare`."""
 
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
 from typing import Any
 
 from .._base import output
-from ..amd.runs import say
+from .._base.log import say
 from ..comparison import compare, plan, report
 from ..errors import UsageError
 from ..knobs import DESIGNS, FAMILIES, KNOBS, require_known

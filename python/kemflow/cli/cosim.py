@@ -1,4 +1,4 @@
-"""run the C++ test benches on the C++ and on its RTL"""
+"""`kemflow cosim`."""
 
 from argparse import ArgumentParser, Namespace
 from collections.abc import Sequence

@@ -1,4 +1,4 @@
-"""recover a shared secret from its ciphertext"""
+"""`kemflow decaps`."""
 
 from argparse import ArgumentParser, Namespace
 from dataclasses import replace

@@ -1,4 +1,4 @@
-"""show which tools and devices are there, and how to get the rest"""
+"""`kemflow doctor`."""
 
 from argparse import ArgumentParser, Namespace
 from collections.abc import Callable, Mapping

@@ -1,4 +1,4 @@
-"""make a shared secret, and its ciphertext for a public key"""
+"""`kemflow encaps`."""
 
 from argparse import ArgumentParser, Namespace
 from pathlib import Path

@@ -11,6 +11,7 @@ from ..flow.choice import ORIGINS, Flow
 from ..flow.vitis import DEFAULT_CLOCK_MHZ, DEFAULT_PART, Target
 from ..knobs import HAND_RTL, Config
 from ..schemes import scheme_on
+from ..sim import cores
 from . import common
 
 WHOLE_KERNEL = "kemflow"
@@ -44,7 +45,7 @@ def device_of(options: Namespace, schemes: Sequence[str] = ()) -> Device:
         return common.device_of(options, schemes)
     if options.backend not in (None, "cosim") or names_a_board(options):
         raise UsageError("--flow vitis runs Vitis's Verilog, so it takes only --backend cosim")
-    return flow.cosim_device(config_with(options, schemes))
+    return cores.cosim_device(config_with(options, schemes), flow)
 
 
 def config_with(options: Namespace, schemes: Sequence[str]) -> Config:

@@ -1,4 +1,4 @@
-"""run known-answer tests"""
+"""`kemflow kat`."""
 
 from argparse import ArgumentParser, Namespace
 from collections.abc import Sequence

@@ -1,4 +1,4 @@
-"""make a key pair, or write a key again in another format"""
+"""`kemflow keygen`."""
 
 from argparse import ArgumentParser, Namespace
 from pathlib import Path

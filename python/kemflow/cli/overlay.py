@@ -1,4 +1,4 @@
-"""build a board's bitstream with AMD's tools"""
+"""`kemflow overlay`."""
 
 from argparse import ArgumentParser, Namespace
 from pathlib import Path

@@ -1,4 +1,4 @@
-"""show where a job's cycles and the core's area go"""
+"""`kemflow profile`."""
 
 from argparse import ArgumentParser, Namespace
 from collections.abc import Sequence

@@ -1,4 +1,4 @@
-"""write the core's Verilog, with example jobs"""
+"""`kemflow rtl`."""
 
 from argparse import ArgumentParser, Namespace
 from pathlib import Path

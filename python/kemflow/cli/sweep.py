@@ -1,4 +1,4 @@
-"""measure many designs, and find the Pareto front of speed against area"""
+"""`kemflow sweep`."""
 
 from argparse import ArgumentParser, Namespace
 from pathlib import Path

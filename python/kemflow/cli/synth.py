@@ -1,4 +1,4 @@
-"""measure area, and delay or clock"""
+"""`kemflow synth`."""
 
 from argparse import ArgumentParser, Namespace
 from collections.abc import Mapping, Sequence

@@ -6,8 +6,8 @@ from importlib import metadata
 from .. import throughput
 from ..backends import open_configured
 from ..bitstream import manifest
+from ..bitstream.overlay import read_overlay
 from ..device import Device
-from ..drivers import pynq_board
 from ..flow.choice import ORIGINS
 from ..knobs import HAND_RTL, PRESETS, Config, configure
 from ..measure import bench
@@ -35,7 +35,7 @@ def measure_board(plan: Plan, config: Config | None, row: Row) -> Row:
             row = replace(row, origin=BOARD, mhz=device.clock_mhz and round(device.clock_mhz, 3))
         overlay = plan.request.board.overlay
         if device.backend == "pynq" or (overlay and device.backend == "pynq-sim"):
-            row = _as_built(row, pynq_board.read_overlay(overlay or manifest.find()).manifest)
+            row = _as_built(row, read_overlay(overlay or manifest.find()).manifest)
     return replace(row, compiler=BY_HAND) if row.is_hand_rtl else row
 
 

@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from ..amd import CheckError
+from ..errors import CheckError
 from ..flow import hand, lowering, sources, synthesis
 from ..knobs import HAND_RTL, configure
 from ..measure import lines

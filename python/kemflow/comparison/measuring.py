@@ -6,15 +6,16 @@ from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
-from .. import __version__
+from .._base import VERSION
+from .._base.log import say
 from ..amd import launchers
-from ..amd.runs import say
 from ..flow import hand, sources, synthesis, tools, vitis, vivado
 from ..flow.choice import Flow
 from ..knobs import Config
 from ..measure import blocks, lines
 from ..measure.record import BY_HAND, CORE, OPEN_FLOW, VITIS, VIVADO, Cells, Row
 from ..schemes import family_of
+from ..sim import cores
 from . import devices, kernels, saved
 from .plan import BLOCKS, CELLS, CYCLES, KERNELS, Plan
 
@@ -39,7 +40,7 @@ def _on_boards(plan: Plan) -> _Work:
     def step(config: Config | None) -> _Step:
         return f"running {config or 'the overlay'}", partial(devices.measure_board, plan, config)
 
-    blank = Row("", CORE, "", "", plan.commit, {"kemflow": __version__}, "")
+    blank = Row("", CORE, "", "", plan.commit, {"kemflow": VERSION}, "")
     return [(blank, [each]) for each in [*map(step, plan.configs)] or [step(None)]]
 
 
@@ -77,7 +78,7 @@ def _kernels(plan: Plan) -> _Work:
 
 
 def _versions(compiler: str, origin: str, simulates: bool, synthesises: bool) -> dict[str, str]:
-    found = {"kemflow": __version__}
+    found = {"kemflow": VERSION}
     if compiler == OPEN_FLOW:
         found["clang"] = tools.clang().version
     if compiler == VITIS:
@@ -97,7 +98,7 @@ def _flow(plan: Plan, config: Config) -> Flow:
 
 
 def _cycles(plan: Plan, config: Config, row: Row) -> Row:
-    with _flow(plan, config).cosim_device(config) as device:
+    with cores.cosim_device(config, _flow(plan, config)) as device:
         return devices.with_cycles(row, device, plan)
 
 

@@ -11,7 +11,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from .._base import output
-from ..amd.runs import say
+from .._base.log import say
 from ..errors import ToolError
 from ..knobs import FAMILIES, require_known
 from ..measure import published

@@ -5,13 +5,13 @@ import importlib
 import os
 import platform
 import weakref
-from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING, ClassVar
 
-from ..bitstream import hwh, manifest
+from ..bitstream import manifest
+from ..bitstream.overlay import Overlay, read_overlay
 from ..device import Device
-from ..errors import DeviceError, ToolError, UsageError
+from ..errors import DeviceError, ToolError
 from .options import TIMEOUT_S, Options
 
 if TYPE_CHECKING:
@@ -19,17 +19,6 @@ if TYPE_CHECKING:
 
 FPGA_MANAGER = Path("/sys/class/fpga_manager/fpga0")
 _AS_ROOT = "use the board's Jupyter, or a root shell from `sudo -i`"
-
-
-@dataclass(frozen=True)
-class Overlay:
-    bitstream: Path
-    manifest: manifest.Manifest
-    design: hwh.Handoff
-
-    @property
-    def timed_mhz(self) -> float:
-        return min(self.manifest.clock_mhz, self.design.clock_mhz)
 
 
 def is_board() -> bool:
@@ -47,23 +36,6 @@ def open_device(options: Options) -> Device:
 
     link = PynqLink(overlay, options.timeout or TIMEOUT_S, release=claims.clear)
     return checked_device("pynq", overlay, link)
-
-
-def read_overlay(path: Path | None) -> Overlay:
-    """`path` is the folder, or the bitstream in it."""
-    if path is None:
-        raise DeviceError(
-            f"no {manifest.BITSTREAM} is in this folder or above it; build one with `kemflow "
-            f"overlay`, then name its folder with overlay=, --overlay or {manifest.VARIABLE}"
-        )
-    bitstream = path if path.suffix == ".bit" else path / manifest.BITSTREAM
-    if not os.path.isfile(bitstream):  # noqa: PTH113 - which never raises
-        raise UsageError(f"{bitstream}: no such file; `kemflow overlay` builds an overlay")
-    description, summary = bitstream.with_suffix(".hwh"), bitstream.with_suffix(".json")
-    _require_beside(description)
-    design = hwh.read(description)
-    _require_beside(summary)
-    return Overlay(bitstream.absolute(), manifest.read(summary), design)
 
 
 def require_pynq(advice: str) -> None:
@@ -88,11 +60,6 @@ def checked_device(backend: str, overlay: Overlay, link: "PynqLink") -> Device:
                 f"manifest {name}={built.knobs[name]}; copy the overlay's folder again"
             )
     return device
-
-
-def _require_beside(path: Path) -> None:
-    if not path.is_file():
-        raise UsageError(f"{path} is missing; copy the whole folder that `kemflow overlay` made")
 
 
 def _check_board(overlay: Overlay) -> None:

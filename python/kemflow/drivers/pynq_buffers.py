@@ -6,7 +6,7 @@ import pynq
 from pynq.buffer import PynqBuffer
 
 from ..errors import DeviceError
-from ..sim.simulator import WORD_BYTES
+from ..schemes import WORD_BYTES
 
 _LARGEST = [1 << bits for bits in range(20, 12, -1)]  # bytes, as memory allows
 # From pynq 3.1 a flush or invalidation of a slice takes the whole buffer, so short transfers have

@@ -9,11 +9,11 @@ import numpy as np
 import pynq
 from pynq.buffer import PynqBuffer
 
+from ..bitstream.overlay import Overlay
 from ..bitstream.registers import DONE, IDLE
 from ..errors import DeviceError, KemflowError
-from ..sim.simulator import WORD_BYTES
+from ..schemes import WORD_BYTES
 from . import pynq_clock, pynq_state
-from .pynq_board import Overlay
 from .pynq_buffers import Buffers, blank
 from .pynq_ip import Counter, Kernel
 

@@ -7,12 +7,12 @@ import hashlib
 import json
 import os
 import shutil
-import sys
 import tempfile
 import time
 from collections.abc import Callable, Iterable
 from pathlib import Path
 
+from .._base.log import say
 from ..errors import ToolError
 from . import tools
 from .tools import DEADLINE_S
@@ -50,7 +50,7 @@ def entry(
         try:
             lock.acquire(blocking=False)
         except Timeout:
-            _report(f"{activity}: waiting for another process")
+            say(f"{activity}: waiting for another process")
             lock.acquire(timeout=DEADLINE_S)
         try:
             if not _is_whole(folder):
@@ -69,7 +69,7 @@ def _fill(folder: Path, activity: str, build: Callable[[Path], None]) -> None:
         folder.unlink(missing_ok=True)
     for leftover in folder.parent.glob(f"{folder.name}*/"):
         shutil.rmtree(leftover, ignore_errors=True)
-    _report(f"{activity} ...")
+    say(f"{activity} ...")
     started = time.monotonic()
     partial = Path(tempfile.mkdtemp(prefix=f"{folder.name}.partial-", dir=folder.parent))
     try:
@@ -78,7 +78,7 @@ def _fill(folder: Path, activity: str, build: Callable[[Path], None]) -> None:
         partial.rename(folder)
     finally:
         shutil.rmtree(partial, ignore_errors=True)
-    _report(f"{activity}: done in {time.monotonic() - started:.0f} s")
+    say(f"{activity}: done in {time.monotonic() - started:.0f} s")
 
 
 def _digests(folder: Path) -> dict[str, str]:
@@ -94,7 +94,3 @@ def _is_whole(folder: Path) -> bool:
         return bool(json.loads((folder / _MANIFEST).read_bytes()) == _digests(folder))
     except (OSError, ValueError):
         return False
-
-
-def _report(message: str) -> None:
-    print(f"kemflow: {message}", file=sys.stderr, flush=True)

@@ -3,11 +3,8 @@
 from dataclasses import dataclass, field
 
 from ..amd import launchers
-from ..device import Device
 from ..errors import UsageError
 from ..knobs import Config
-from ..sim import programs
-from ..sim.simulator import Simulator
 from . import hand, sources, tools, vitis
 from .lowering import Rtl
 from .vitis import Target
@@ -47,15 +44,6 @@ class Flow:
             launchers.vitis_hls()
         tools.clang()
         tools.verilator()
-
-    def cosim_device(self, config: Config) -> Device:
-        """That core in Verilator."""
-        self.require_simulator()
-        design = f"{config}, {self}" if self.is_vitis else str(config)
-        program = programs.rtl_server(self.core_rtl(config))
-        device = Device("cosim", design, Simulator(program, counts_cycles=True))
-        device.built_with = config.knobs
-        return device
 
     def __str__(self) -> str:
         return f"{self.origin} for {self.target}" if self.is_vitis else self.origin

@@ -1,11 +1,8 @@
 """Finds the open flow's tools, and runs them with a deadline."""
 
-import contextlib
 import os
 import re
 import shutil
-import signal
-import subprocess
 import sys
 import sysconfig
 from collections.abc import Mapping, Sequence
@@ -14,6 +11,7 @@ from functools import cache
 from importlib import metadata
 from pathlib import Path
 
+from .._base import process
 from ..errors import ToolError
 
 LLVM_VERSION = 19
@@ -99,33 +97,10 @@ def attempt(
     deadline_s: float = DEADLINE_S,
     name: str = "",
     variables: Mapping[str, str] | None = None,
-) -> tuple[int, str]:
-    """Returns the exit status and the output. The command's own children never outlive it."""
-    name = name or Path(command[0]).name
-    try:
-        process = subprocess.Popen(
-            command,
-            cwd=cwd,
-            env={**os.environ, **_user_variables(), **(variables or {})},
-            stdin=subprocess.DEVNULL,
-            stdout=subprocess.PIPE,
-            stderr=subprocess.STDOUT,
-            encoding="utf-8",
-            errors="replace",
-            start_new_session=True,
-        )
-    except OSError as error:
-        raise ToolError(f"cannot run {name}: {error.strerror}") from None
-    with process:
-        try:
-            output = process.communicate(timeout=deadline_s)[0]
-        except BaseException as error:
-            with contextlib.suppress(ProcessLookupError):
-                os.killpg(process.pid, signal.SIGKILL)
-            if isinstance(error, subprocess.TimeoutExpired):
-                raise ToolError(f"{name} did not finish in {deadline_s:g} s") from None
-            raise
-    return process.returncode, output
+) -> process.Ended:
+    """With the tools of `scripts/setup --user` on the path."""
+    variables = {**_user_variables(), **(variables or {})}
+    return process.run(command, deadline_s, name=name, cwd=cwd, variables=variables)
 
 
 def _user_variables() -> dict[str, str]:

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
+from .._base.log import say
 from .._base.paths import OVERLAY
 from ..amd import hls, hls_verilog, launchers, runs
 from ..amd.runs import Files
@@ -85,7 +86,7 @@ def core_rtl(config: Config, target: Target) -> Rtl:
     inputs = [recipe, config.compiler_flags(), target, launcher]
     folder = cache.entry("vitis", inputs, f"building {top.function} with Vitis HLS", build)
     for gap in (folder / _GAPS).read_text("utf-8").splitlines():  # a cached core has them still
-        runs.say(f"note: for this core, {gap}")
+        say(f"note: for this core, {gap}")
     return Rtl(folder, top.function, symbol="", ports=[], stages={})
 
 

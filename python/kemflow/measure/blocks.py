@@ -4,7 +4,7 @@ import re
 from collections import defaultdict
 from collections.abc import Callable, Mapping
 
-from ..amd.runs import say
+from .._base.log import say
 from ..flow import synthesis
 from .record import Cells
 

@@ -12,8 +12,8 @@ from pathlib import Path
 from typing import IO
 
 from ..errors import DeviceError
+from ..schemes import WORD_BYTES
 
-WORD_BYTES = 8
 _BASE_DEADLINE_S = 60.0
 _DEADLINE_PER_WORD_S = 0.01  # hundreds of times what a word takes
 _REPORT_BYTES = 1 << 14

@@ -10,8 +10,8 @@ import signal
 import sys
 import threading
 
-from ..amd import CheckError, runs
-from ..errors import KemflowError, ToolError
+from .._base import process
+from ..errors import CheckError, KemflowError, ToolError
 from . import measure
 from .points import Design, Method
 
@@ -41,7 +41,7 @@ def _stop_with_parent() -> None:
 
 
 if __name__ == "__main__":
-    runs.interrupt_on_termination()
+    process.interrupt_on_termination()
     threading.Thread(target=_stop_with_parent, daemon=True).start()
     try:
         main(sys.argv[1])

@@ -7,9 +7,9 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from .._base.paths import HLS, OVERLAY, PACKAGE
-from ..amd import CheckError, hls, hls_verilog, launchers
+from ..amd import hls, hls_verilog, launchers
 from ..device import Device
-from ..errors import DeviceError, ToolError
+from ..errors import CheckError, DeviceError, ToolError
 from ..flow import cache, hand, sources, synthesis, tools, vitis
 from ..flow import vivado as vivado_flow
 from ..flow.choice import Flow

@@ -2,7 +2,7 @@
 
 from statistics import mean
 
-from ..amd.runs import say
+from .._base.log import say
 from .points import FIGURES, Point, written
 
 

@@ -11,8 +11,7 @@ from itertools import groupby
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from .. import __version__
-from .._base import output
+from .._base import VERSION, output
 from . import needs, plan
 from .goal import Goal
 from .points import Method, Point
@@ -133,7 +132,7 @@ class Results:
         """What results.json holds."""
         return {
             "format": FORMAT,
-            "kemflow": __version__,
+            "kemflow": VERSION,
             "complete": self.complete,
             "method": asdict(self.method),
             "item": self.item,

@@ -6,7 +6,7 @@ import time
 from dataclasses import asdict, replace
 from pathlib import Path
 
-from ..amd.runs import say
+from .._base.log import say
 from ..errors import KemflowError, UsageError
 from ..flow import cache, sources
 from ..knobs import HAND_RTL

@@ -3,7 +3,6 @@
 import contextlib
 import hashlib
 import json
-import os
 import shutil
 from collections.abc import Iterator
 from dataclasses import asdict, replace
@@ -11,7 +10,7 @@ from pathlib import Path
 
 from filelock import FileLock, Timeout
 
-from .._base import output
+from .._base import atomic, output
 from ..errors import UsageError
 from . import reading
 from .points import Method, Point
@@ -32,7 +31,7 @@ def claimed(folder: Path) -> Iterator[None]:
         except Timeout:
             raise UsageError(f"another sweep is writing to {folder}") from None
     try:
-        for leftover in folder.glob(".partial-*/"):  # of a sweep that was killed
+        for leftover in folder.rglob(".partial-*/"):  # of a sweep that was killed
             shutil.rmtree(leftover, ignore_errors=True)
         yield
     finally:
@@ -68,12 +67,4 @@ def digest(*parts: object) -> str:
 
 def _write_whole(path: Path, text: str) -> None:
     path.parent.mkdir(exist_ok=True)
-    partial = path.with_suffix(".partial")
-    try:
-        with partial.open("w", encoding="utf-8", errors="replace") as file:
-            file.write(text)
-            file.flush()
-            os.fsync(file.fileno())
-        partial.replace(path)
-    finally:
-        partial.unlink(missing_ok=True)
+    atomic.replace(path, text.encode(errors="replace"))

@@ -49,7 +49,7 @@ class JUnitFile:
                 element.set(count, str(sum(1 for _ in element.iter(tag))))
         indent(root)
         data = tostring(root, "utf-8", xml_declaration=True) + b"\n"
-        atomic.write([atomic.File(self._path, data)], overwrite=True)
+        atomic.replace(self._path, data)
 
 
 def _is_a_report(path: Path) -> bool:

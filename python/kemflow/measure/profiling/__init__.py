@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
+from ..._base import atomic
 from ...device import Device
 from ...errors import UsageError
 from ...flow import lowering, sources, synthesis
@@ -98,13 +99,7 @@ class Profile:
             data = figures.waveform(self._streams, self._timelines)
         else:
             data = self._image(path.suffix[1:])
-        partial = path.with_name(f".{path.name}.partial")
-        try:
-            partial.write_bytes(data)
-            partial.replace(path)
-        except OSError as error:
-            partial.unlink(missing_ok=True)
-            raise UsageError(f"cannot write {path}: {error.strerror}") from None
+        atomic.replace(path, data)
 
     def _repr_png_(self) -> bytes:
         return self._image("png")

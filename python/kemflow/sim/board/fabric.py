@@ -11,8 +11,9 @@ from pathlib import Path
 from ..._base import paths
 from ...flow import cache, hand, sources
 from ...knobs import Config
+from ...schemes import WORD_BYTES
 from .. import programs
-from ..simulator import WORD_BYTES, Child
+from ..simulator import Child
 
 HARNESS = Path(__file__).resolve().parent / "harness"
 COUNTER = 0x10000  # its registers' address, with the kernel's at 0

@@ -3,6 +3,7 @@
 from pathlib import Path
 
 from ...bitstream import manifest
+from ...bitstream.overlay import read_overlay
 from ...device import Device
 from ...drivers import pynq_board
 from ...drivers.options import Options
@@ -16,7 +17,7 @@ _CLOCK_MHZ = 100
 
 def open_device(config: Config, options: Options) -> Device:
     """With an overlay, that overlay's .hwh and manifest around a core with its knobs."""
-    overlay = pynq_board.read_overlay(options.overlay or _overlay(config))
+    overlay = read_overlay(options.overlay or _overlay(config))
     pynq_board.require_pynq("install kemflow with its [sim] extra")
     from ...drivers.pynq_link import PynqLink  # noqa: PLC0415 - they need pynq
     from .pynq_device import SimulatedDevice  # noqa: PLC0415

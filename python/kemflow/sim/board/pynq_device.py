@@ -17,9 +17,9 @@ import pynq
 from pynq.buffer import PynqBuffer
 from pynq.pl_server.embedded_device import EmbeddedDevice
 
-from ...bitstream.hwh import Handoff
+from ...bitstream.hwh import Placement
 from ...drivers.pynq_link import SCRATCH_FILE
-from ..simulator import WORD_BYTES
+from ...schemes import WORD_BYTES
 from . import pynq_system
 from .fabric import COUNTER, MEMORY_BYTES, Fabric, Fault, Verb
 
@@ -34,7 +34,7 @@ class SimulatedDevice(EmbeddedDevice):  # type: ignore[misc]
     name = "kemflow-sim"
     BS_FPGA_MAN = BS_FPGA_MAN_FLAGS = os.devnull
 
-    def __init__(self, server: Path, design: Handoff) -> None:
+    def __init__(self, server: Path, design: Placement) -> None:
         pynq.Device.__init__(self, self.name)  # those between would open XRT
         self.arch = design.machine
         self.folder = Path(tempfile.mkdtemp(prefix="kemflow-pynq-"))  # for what pynq keeps on disk
