@@ -9,8 +9,6 @@ from kemflow.knobs import configure
 from kemflow.sim.board import fabric, pynq_board
 from support import SHARED, require, unavailable
 
-pytest.register_assert_rewrite("exchanges", "four_states", "jobs", "planting")
-
 
 def pytest_addoption(parser):
     parser.addoption("--all", action="store_true", help="run the slow tests too")

@@ -2,7 +2,6 @@
 
 import re
 
-import made_up
 import pytest
 
 import kemflow
@@ -11,7 +10,7 @@ from kemflow.comparison import plan
 from kemflow.knobs import DESIGNS, FAMILIES
 from kemflow.measure import lines
 from kemflow.schemes import schemes_of
-from support import OTHER_FAMILIES
+from support import OTHER_FAMILIES, made_up
 
 
 def row(family):

@@ -6,11 +6,11 @@ import json
 import re
 
 import pytest
-from made_up import EVERYTHING, HAND, HLS, ROUTED, timings, write
 
 import kemflow
 from kemflow.comparison import report
 from support import kemflow_command
+from support.made_up import EVERYTHING, HAND, HLS, ROUTED, timings, write
 
 AWKWARD = r"=1+[a](b)|<i>*$\x$&%#_{}~^"
 

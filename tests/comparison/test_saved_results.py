@@ -4,12 +4,12 @@ import gzip
 import json
 
 import pytest
-from made_up import EVERYTHING, HAND, HLS, ON_BOARD, ROUTED, row, timings, write
 
 import kemflow
 from kemflow import UsageError
 from kemflow.comparison import saved
 from support import kemflow_command
+from support.made_up import EVERYTHING, HAND, HLS, ON_BOARD, ROUTED, row, timings, write
 
 
 def load(*paths, **options):

@@ -1,7 +1,8 @@
 import itertools
 
 import pytest
-from designs import Design
+
+from support.designs import Design
 
 
 @pytest.fixture

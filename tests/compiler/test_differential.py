@@ -3,8 +3,9 @@
 import random
 
 import pytest
-from designs import numbers
-from fuzzer import random_chain
+
+from support.designs import numbers
+from support.fuzzer import random_chain
 
 SEEDS = [*range(2), *(pytest.param(seed, marks=pytest.mark.slow) for seed in range(2, 24))]
 

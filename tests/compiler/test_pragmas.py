@@ -1,10 +1,10 @@
 """Each pragma changes the circuit, and never what it computes."""
 
 import pytest
-from designs import chain, cycles, numbers, one_process, process, top
 
 from kemflow.flow import lowering, synthesis, tools
 from support import require
+from support.designs import chain, cycles, numbers, one_process, process, top
 
 INPUTS = [x * 2654435761 % 2**32 for x in range(200)]
 

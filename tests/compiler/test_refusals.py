@@ -3,7 +3,8 @@
 import re
 
 import pytest
-from designs import INLINE_OFF, PIPELINE, assert_refused, chain, one_process, process, top
+
+from support.designs import INLINE_OFF, PIPELINE, assert_refused, chain, one_process, process, top
 
 COPY = "out.write(in.read());"
 DEPTH = "#pragma HLS stream variable=link depth=2"

@@ -3,7 +3,8 @@
 import re
 
 import pytest
-from designs import assert_refused, numbers, one_process
+
+from support.designs import assert_refused, numbers, one_process
 
 READ = "const unsigned x = in.read();\n"
 UNSET, INDEX, SHIFT = "may be used before it is set", "lies outside", "a shift is by"

@@ -4,15 +4,13 @@ from pathlib import Path
 
 import pytest
 
-import four_states
-import jobs
 import kemflow
 from kemflow import knobs
 from kemflow.flow import hand, sources, synthesis, tools
 from kemflow.measure import bench, peers
 from kemflow.sim import regression
 from kemflow.vectors import kat
-from support import ML_KEM, ROUND_3, SCHEMES, require, run
+from support import ML_KEM, ROUND_3, SCHEMES, four_states, jobs, require, run
 
 HERE = Path(__file__).parent
 CYCLES = (  # in the order of SCHEMES

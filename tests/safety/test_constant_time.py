@@ -7,10 +7,7 @@ import sys
 from contextlib import closing
 
 import pytest
-import state
-import twins
 
-import jobs
 from kemflow import compiler, knobs
 from kemflow.flow import lowering, tools
 from kemflow.flow.choice import Flow
@@ -18,8 +15,8 @@ from kemflow.measure.profiling.trace import Replay
 from kemflow.schemes import OPERATIONS
 from kemflow.sim import programs
 from kemflow.sim.simulator import Simulator
-from planting import patched_sources, plant
-from support import SCHEMES, require, run
+from support import SCHEMES, jobs, require, run, state, twins
+from support.planting import patched_sources, plant
 
 SLOW = pytest.mark.slow
 # These need a simulator of their own.

@@ -1,10 +1,9 @@
-"""Constant time and wiping in the other families. tests/test_families.py checks their answers."""
+"""Constant time and wiping in the other families. tests/families/test_families.py checks their answers."""
 
 import random
 import struct
 
 import pytest
-import state
 from test_constant_time import handshakes, leaks
 from test_wiping import check_wiped, use
 
@@ -13,7 +12,7 @@ from kemflow.device import Device
 from kemflow.flow.choice import Flow
 from kemflow.sim import programs
 from kemflow.sim.simulator import Recorder, Simulator
-from support import OTHER_FAMILIES, flipped
+from support import OTHER_FAMILIES, flipped, state
 
 SLOW = pytest.mark.slow
 

@@ -9,9 +9,8 @@ from pathlib import Path
 import pytest
 
 import kemflow
-import oracle
 from kemflow.sim.board import xrt_card
-from support import require
+from support import oracle, require
 
 SCHEME = "ML-KEM-768"
 # It keeps secrets as a careful user would: in bytearrays. Results are bytes, which no Python

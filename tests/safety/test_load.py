@@ -8,15 +8,12 @@ from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
 
 import pytest
-import twins
 
-import jobs
 import kemflow
-import oracle
 from kemflow import DeviceError, knobs
 from kemflow.sim import programs
 from kemflow.sim.simulator import Disturbance, Simulator
-from support import SCHEMES, flipped, interrupted_after, run
+from support import SCHEMES, flipped, interrupted_after, jobs, oracle, run, twins
 
 
 def garbage(rng):

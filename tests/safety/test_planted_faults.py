@@ -7,17 +7,17 @@ import random
 from contextlib import closing
 
 import pytest
-
-import jobs
 import test_api
 import test_oracles
+
 from kemflow import KemflowError, ToolError, knobs
 from kemflow.cli import main
 from kemflow.device import Device
 from kemflow.flow import lowering, sources
 from kemflow.sim import programs
 from kemflow.sim.simulator import Simulator
-from planting import plant
+from support import jobs
+from support.planting import plant
 
 
 def kat(device):

@@ -3,17 +3,14 @@
 import random
 
 import pytest
-import state
-import twins
 
-import jobs
 import kemflow
 from kemflow import knobs
 from kemflow.device import Device
 from kemflow.flow.choice import Flow
 from kemflow.sim.board import fabric, xrt_card
 from kemflow.sim.simulator import Disturbance, Simulator
-from support import SCHEMES, require
+from support import SCHEMES, jobs, require, state, twins
 
 SLOW = pytest.mark.slow
 DESIGNS = [
