@@ -3,8 +3,6 @@
 import json
 import re
 
-from test_vitis import verilog  # noqa: F401 - a fixture
-
 import kemflow
 from kemflow import knobs
 from kemflow.flow import lowering, sources
@@ -29,7 +27,7 @@ def test_vivado_routes_both_cores_and_gives_their_times(flow, site):
     assert f"| hand-rtl | Kyber512 | {by_hand.mhz} | {keygen_us:.1f} |" in comparison.markdown()
 
 
-def test_vitis_gives_estimates_and_the_cycles_of_its_own_verilog(flow, site, verilog):  # noqa: F811
+def test_vitis_gives_estimates_and_the_cycles_of_its_own_verilog(flow, site, verilog):
     for path in lowering.lower(sources.top("core"), knobs.configure()).files:
         text = re.sub(r"\bmodule kemflow_core\b", "module lowered_core", path.read_text())
         (verilog / f"lowered_{path.name}").write_text(text)

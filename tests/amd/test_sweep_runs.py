@@ -14,12 +14,12 @@ from types import SimpleNamespace
 
 import psutil
 import pytest
-from test_vitis import WRAPPER
 
 import kemflow
 from kemflow import ToolError, UsageError, cli, knobs, sweeping
 from kemflow.flow import lowering, sources
 from kemflow.sweeping import cluster, isolation
+from support.site import WRAPPER
 
 SWEEP = ["sweep", "--flow", "vitis", "--kernel", "ntt", "--knob", "lanes=2,4,8", "--out", "out"]
 LOOPBACK = ["--host", "127.0.0.1", "--no-dashboard", "--dashboard-address", "127.0.0.1:0"]

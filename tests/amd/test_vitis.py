@@ -9,6 +9,7 @@ from kemflow import ToolError, knobs
 from kemflow.amd import hls_verilog
 from kemflow.flow import lowering, sources, tools
 from support import run
+from support.site import WRAPPER
 
 COSIM = ("cosim", "--flow", "vitis", "--kernel", "ntt")
 SYNTH = ("synth", *COSIM[1:])
@@ -148,45 +149,6 @@ def test_synth_fills_the_open_flows_record(site):
         None,
         None,
     )
-
-
-# The habits of Vitis's Verilog: `#0`, memory files and monitors. The words pass through the ROM.
-WRAPPER = """`timescale 1 ns / 1 ps
-(* CORE_GENERATION_INFO="kemflow_core_kemflow_core,hls_ip" *)
-module kemflow_core (
-        s_axis_TDATA, m_axis_TDATA, ap_clk, ap_rst_n,
-        s_axis_TVALID, s_axis_TREADY, m_axis_TVALID, m_axis_TREADY
-);
-input [63:0] s_axis_TDATA;
-output [63:0] m_axis_TDATA;
-input ap_clk, ap_rst_n, s_axis_TVALID, m_axis_TREADY;
-output s_axis_TREADY, m_axis_TVALID;
-reg [63:0] rom0[0:1];
-reg one;
-initial begin
-#0 one = 1'b1;
-    $readmemh("./kemflow_core_mask_ROM_AUTO_1R.dat", rom0);
-end
-lowered_core core (.clk(ap_clk), .rst_n(ap_rst_n),
-  .s_axis_tdata(s_axis_TDATA ^ rom0[one] ^ 64'hfedcba9876543210), .s_axis_tvalid(s_axis_TVALID),
-  .s_axis_tready(s_axis_TREADY), .m_axis_tdata(m_axis_TDATA), .m_axis_tvalid(m_axis_TVALID),
-  .m_axis_tready(m_axis_TREADY));
-// synthesis translate_off
-`include "kemflow_core_hls_deadlock_kernel_monitor_top.vh"
-// synthesis translate_on
-endmodule //kemflow_core
-"""
-
-
-@pytest.fixture
-def verilog(tmp_path):
-    folder = tmp_path / "verilog"
-    folder.mkdir()
-    (folder / "kemflow_core.v").write_text(WRAPPER)
-    (folder / "kemflow_core_mask_ROM_AUTO_1R.dat").write_text(
-        "0000000000000001\nFEDCBA9876543210\n"
-    )
-    return folder
 
 
 def test_vitis_verilog_runs_on_our_bench_and_exports_alone(flow, site, verilog):

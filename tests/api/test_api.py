@@ -1,17 +1,14 @@
 import asyncio
-import itertools
-import pickle
 import sys
 from concurrent.futures import ThreadPoolExecutor
 from types import SimpleNamespace
 
-import numpy as np
 import pytest
 
 import kemflow
-from kemflow import DeviceError, InvalidCiphertextError, InvalidKeyError, KemflowError, UsageError
+from kemflow import DeviceError, InvalidCiphertextError, InvalidKeyError, UsageError
 from kemflow.knobs import PRESETS
-from support import SCHEMES, flipped, run
+from support import SCHEMES, checks, run
 
 
 @pytest.fixture
@@ -76,38 +73,7 @@ def test_bad_arguments_to_open(arguments, message):
 
 
 def test_bad_input_names_its_cause_and_harms_nothing(kem):
-    ek, dk = kem.keygen()
-    key, ct = kem.encaps(ek)
-    released = memoryview(ek)
-    released.release()
-    for error, message, call in [
-        (InvalidKeyError, "1184 bytes, not 1183", lambda: kem.encaps(ek[1:])),
-        (InvalidKeyError, "modulus check", lambda: kem.encaps(b"\xff" * 1184)),
-        (InvalidKeyError, "must be bytes, not str", lambda: kem.encaps(ek.hex())),
-        (InvalidKeyError, "must be bytes, not int", lambda: kem.encaps(1184)),
-        (InvalidKeyError, "2400 bytes, not 1088", lambda: kem.decaps(ct, dk)),
-        (InvalidKeyError, "hash check", lambda: kem.decaps(flipped(dk, 1200), ct)),
-        (InvalidCiphertextError, "1088 bytes, not 0", lambda: kem.decaps(dk, b"")),
-        (UsageError, "m has 32 bytes, not 0", lambda: kem.encaps(ek, m=b"")),
-        (UsageError, "z has 32 bytes, not 33", lambda: kem.keygen(d=bytes(32), z=bytes(33))),
-        (UsageError, "both d and z", lambda: kem.keygen(d=bytes(32))),
-        (UsageError, "2 keys but 1 ciphertexts", lambda: kem.decaps_many([dk, dk], [ct])),
-        (UsageError, "takes a list", lambda: kem.encaps_many(ek)),
-        (InvalidKeyError, "has been released", lambda: kem.encaps(released)),
-        (UsageError, "has been released", lambda: kemflow.keys.load_public(released)),
-        (UsageError, "cannot be pickled", lambda: pickle.dumps(kem)),
-        (UsageError, "not ndarray", lambda: kem.keygen_many(np.array([1, 2]))),
-        (UsageError, "not -1", lambda: kem.keygen_many(-1)),
-        (UsageError, "not float", lambda: kem.keygen_many(2.0)),
-        (UsageError, "1000000 jobs", lambda: kem.keygen_many(10**30)),
-        (UsageError, "1000000 jobs", lambda: kem.encaps_many(itertools.repeat(ek))),
-    ]:
-        with pytest.raises(error, match=message) as raised:
-            call()
-        assert isinstance(raised.value, KemflowError)
-        assert isinstance(raised.value, ValueError)
-        assert len(str(raised.value)) < 100  # too short to hold a key
-    assert kem.decaps(bytearray(dk), memoryview(ct)) == key
+    checks.bad_input(kem)
 
 
 def test_a_view_need_not_be_contiguous(kem, rng):

@@ -10,21 +10,18 @@ import pytest
 
 import kemflow
 from kemflow.vectors import kat
-from support import SCHEMES, flipped, oracle
-
-BATCH = 100
+from support import SCHEMES, checks, oracle
+from support.checks import accumulate, accumulated_digest
 
 
 @pytest.mark.parametrize("scheme", SCHEMES)
 def test_all_nist_records_on_csim(csim, scheme):
-    suite = kat.run_published(csim, scheme, every_record=True)
-    assert (suite.passed, suite.failures) == (100, [])
+    checks.all_nist_records(csim, scheme)
 
 
 @pytest.mark.parametrize("scheme", SCHEMES)
 def test_all_nist_records_on_rtl(cosim, scheme):
-    suite = kat.run_published(cosim, scheme, every_record=True)
-    assert (suite.passed, suite.failures) == (100, [])
+    checks.all_nist_records(cosim, scheme)
 
 
 @pytest.mark.parametrize("scheme", SCHEMES)
@@ -35,39 +32,7 @@ def test_the_self_test_passes(csim, scheme):
 
 @pytest.mark.parametrize("scheme", SCHEMES)
 def test_against_kyber_py(device, scheme, rng):
-    kem = device.kem(scheme)
-    for _ in range(3):
-        d, z, m = (rng.randbytes(32) for _ in range(3))
-        ek, dk = kem.keygen(d=d, z=z)
-        assert (ek, dk) == oracle.keygen(scheme, d, z)
-        key, ct = kem.encaps(ek, m=m)
-        assert (key, ct) == oracle.encaps(scheme, ek, m)
-        for c in (ct, flipped(ct), flipped(ct, -1, 7), rng.randbytes(len(ct))):
-            assert kem.decaps(dk, c) == oracle.decaps(scheme, dk, c)
-
-
-def accumulate(kem, iterations, hashes_dk):
-    """The test of C2SP/CCTV: inputs from one SHAKE128 stream, and outputs into another.
-
-    Yields the digest so far after each batch.
-    """
-    size = 96 + kem.ciphertext_bytes
-    stream, outputs = hashlib.shake_128().digest(size * iterations), hashlib.shake_128()
-    starts = range(0, len(stream), size)
-    for first in range(0, iterations, BATCH):
-        draws = [stream[at : at + size] for at in starts[first : first + BATCH]]
-        d, z, m = ([draw[at : at + 32] for draw in draws] for at in (0, 32, 64))
-        eks, dks = zip(*kem.keygen_many(len(draws), d=d, z=z), strict=True)
-        keys, cts = zip(*kem.encaps_many(eks, m=m), strict=True)
-        assert kem.decaps_many(dks, cts) == list(keys)
-        rejected = kem.decaps_many(dks, [draw[96:] for draw in draws])
-        columns = (eks, dks, cts, keys, rejected) if hashes_dk else (eks, cts, keys, rejected)
-        outputs.update(b"".join(map(b"".join, zip(*columns, strict=True))))
-        yield outputs.hexdigest(32)
-
-
-def accumulated_digest(kem, iterations, hashes_dk):
-    return list(accumulate(kem, iterations, hashes_dk))[-1]
+    checks.against_kyber_py(device, scheme, rng)
 
 
 # The first is from Go's standard library. The others are from the authors' reference code.

@@ -10,6 +10,7 @@ from kemflow import knobs
 from kemflow.flow import lowering, sources, synthesis, tools
 from kemflow.measure import bench
 from support import SCHEMES, require, run
+from support.checks import medians
 
 CYCLES = {  # in the order of SCHEMES
     "compact": "1800/2040/3048 3045/3238/4531 4635/4782/6357 "
@@ -23,10 +24,6 @@ MOST_CELLS = {  # LUT, FF, DSP, BRAM36
     "balanced": (13_400, 13_500, 40, 6),
     "fast": (28_500, 28_500, 96, 13.5),
 }
-
-
-def medians(device, scheme):
-    return [result.median for result in bench.measure_cycles(device, scheme, batch=1)]
 
 
 @pytest.mark.parametrize("preset", CYCLES)

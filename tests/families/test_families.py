@@ -3,8 +3,6 @@
 from contextlib import contextmanager
 
 import pytest
-from test_oracles import accumulated_digest
-from test_targets import medians
 
 import kemflow
 from kemflow import UsageError, knobs
@@ -15,6 +13,7 @@ from kemflow.sim import programs, regression
 from kemflow.sim.simulator import Disturbance, Recorder
 from kemflow.vectors import kat
 from support import ML_KEM, OTHER_FAMILIES, require
+from support.checks import accumulated_digest, medians
 
 SLOW = pytest.mark.slow
 ON_RTL = [pytest.param(f, marks=() if f == "kyber-r2" else SLOW) for f in OTHER_FAMILIES]

@@ -15,9 +15,9 @@ from types import SimpleNamespace
 
 import pytest
 from packaging.requirements import Requirement
-from vendor.conftest import Site
 
 from support import ROOT, board_image, require_programs, run
+from support.site import Site
 
 FLOW = {"filelock", "matplotlib", "pyosys", "pyvcd", "scipy"}
 FLOW |= {"optuna", "pandas", "plotly", "psutil", "tomli"}

@@ -11,31 +11,16 @@ import pytest
 from kemflow import compiler, knobs
 from kemflow.flow import lowering, tools
 from kemflow.flow.choice import Flow
-from kemflow.measure.profiling.trace import Replay
 from kemflow.schemes import OPERATIONS
 from kemflow.sim import programs
 from kemflow.sim.simulator import Simulator
 from support import SCHEMES, jobs, require, run, state, twins
 from support.planting import patched_sources, plant
+from support.secrecy import handshakes, leaks
 
 SLOW = pytest.mark.slow
 # These need a simulator of their own.
 WATCHED = [pytest.param(p, marks=() if p == "balanced" else SLOW) for p in knobs.PRESETS]
-
-
-def handshakes(program, job):
-    """By stream, what both its ends did in each cycle. The reply must be the oracle's."""
-    streams = Replay(program, *job).trace()
-    assert len(streams) > 40
-    signals = ("written", "read", "writer_waits", "reader_waits")
-    return {s.name: [getattr(s, signal).tobytes() for signal in signals] for s in streams}
-
-
-def leaks(program, alike):
-    """By job, the streams that tell it from the first."""
-    first, *_ = traces = [handshakes(program, job) for job in alike.values()]
-    found = {name: state.differing(first, trace) for name, trace in zip(alike, traces, strict=True)}
-    return {name: streams for name, streams in found.items() if streams}
 
 
 @pytest.mark.parametrize("scheme", SCHEMES)

@@ -1,11 +1,9 @@
-"""Constant time and wiping in the other families. tests/families/test_families.py checks their answers."""
+"""Constant time and wiping in the other families. tests/families checks their answers."""
 
 import random
 import struct
 
 import pytest
-from test_constant_time import handshakes, leaks
-from test_wiping import check_wiped, use
 
 from kemflow import knobs
 from kemflow.device import Device
@@ -13,6 +11,7 @@ from kemflow.flow.choice import Flow
 from kemflow.sim import programs
 from kemflow.sim.simulator import Recorder, Simulator
 from support import OTHER_FAMILIES, flipped, state
+from support.secrecy import check_wiped, handshakes, leaks, use
 
 SLOW = pytest.mark.slow
 

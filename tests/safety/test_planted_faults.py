@@ -7,8 +7,6 @@ import random
 from contextlib import closing
 
 import pytest
-import test_api
-import test_oracles
 
 from kemflow import KemflowError, ToolError, knobs
 from kemflow.cli import main
@@ -16,7 +14,7 @@ from kemflow.device import Device
 from kemflow.flow import lowering, sources
 from kemflow.sim import programs
 from kemflow.sim.simulator import Simulator
-from support import jobs
+from support import checks, jobs
 from support.planting import plant
 
 
@@ -25,15 +23,15 @@ def kat(device):
 
 
 def all_records(device):
-    test_oracles.test_all_nist_records_on_csim(device, "Kyber768")
+    checks.all_nist_records(device, "Kyber768")
 
 
 def forgeries(device):
-    test_oracles.test_against_kyber_py(device, "ML-KEM-512", random.Random(1))
+    checks.against_kyber_py(device, "ML-KEM-512", random.Random(1))
 
 
 def bad_keys(device):
-    test_api.test_bad_input_names_its_cause_and_harms_nothing(device.kem("ML-KEM-768"))
+    checks.bad_input(device.kem("ML-KEM-768"))
 
 
 def mixed_jobs(device):

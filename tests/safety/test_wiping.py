@@ -11,6 +11,7 @@ from kemflow.flow.choice import Flow
 from kemflow.sim.board import fabric, xrt_card
 from kemflow.sim.simulator import Disturbance, Simulator
 from support import SCHEMES, jobs, require, state, twins
+from support.secrecy import check_wiped, use
 
 SLOW = pytest.mark.slow
 DESIGNS = [
@@ -32,32 +33,6 @@ def snapshot(tmp_path, monkeypatch):
 )
 def program(flow, request):
     return state.core_server(Flow().core_rtl(request.param))
-
-
-def use(device, rng):
-    """Enough to leave secrets in every word of every RAM, in an order of its own."""
-    for scheme in rng.sample(device.schemes, len(device.schemes)):
-        kem, count = device.kem(scheme), rng.randint(1, 4)
-        d, z, m = ([rng.randbytes(32) for _ in range(count)] for _ in range(3))
-        eks, dks = zip(*kem.keygen_many(count, d=d, z=z), strict=True)
-        keys, cts = zip(*kem.encaps_many(eks, m=m), strict=True)
-        assert kem.decaps_many(dks, cts) == list(keys)
-    last_calls = [
-        lambda: kem.keygen(d=m[0], z=d[0]),
-        lambda: kem.encaps(eks[0], m=d[0]),
-        lambda: kem.decaps(dks[0], rng.randbytes(kem.ciphertext_bytes)),
-    ]
-    for call in rng.sample(last_calls, 3):
-        call()
-
-
-def check_wiped(before, after):
-    for other in before[1:]:
-        differing = state.differing(before[0], other)
-        assert len(differing) > 20
-        assert any(name.endswith("words") for name in differing)  # a RAM
-    for other in after[1:]:
-        assert state.differing(after[0], other) == set()
 
 
 def test_zeroize_and_close_leave_one_state(program, snapshot):

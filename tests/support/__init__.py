@@ -12,8 +12,6 @@ import pytest
 
 from kemflow import ToolError
 
-pytest.register_assert_rewrite(__name__)  # and so its modules
-
 ROOT = Path(__file__).resolve().parents[2]
 SHARED = ROOT.parent / "shared"
 BENCHES = ROOT / "tests/benches"
