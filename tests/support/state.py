@@ -8,7 +8,7 @@ from pathlib import Path
 
 from kemflow._base import paths
 from kemflow.flow import cache, tools
-from kemflow.sim import programs
+from kemflow.sim import programs, verilator
 from kemflow.sim.board import fabric
 
 SOURCE = Path(__file__).with_name("watched_server.cpp")
@@ -46,12 +46,12 @@ def _server(rtl, files, main):
             shutil.copy(path, design.folder)
         (design.folder / "0.v").write_text(IN_ONE_CLASS)
         (work / "empty.cpp").touch()
-        model = programs.verilated(design, work, [work / "empty.cpp"])
+        model = verilator.objects(design, work, [work / "empty.cpp"])
 
         (work / "variables.inc").write_text("".join(map("VARIABLE({})\n".format, _names(work))))
-        root = Path(tools.run([tools.verilator().path, "--getenv", "VERILATOR_ROOT"]).strip())
-        folders = [work, work / "model", paths.HARNESS, root / "include", root / "include/vltstd"]
+        folders = [work, work / "model", paths.HARNESS]
         flags = ["-std=c++17", "-O1", "-w", f'-DSERVER="{main}"', *(f"-I{f}" for f in folders)]
+        flags += verilator.includes()
         tools.run([tools.clang().path, *flags, "-c", SOURCE, "-o", work / "watched.o"])
         return [*model, work / "watched.o"]
 

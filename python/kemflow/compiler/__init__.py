@@ -7,7 +7,8 @@ from pathlib import Path
 
 from . import frontend, liveness, region, rules, verilog
 from .errors import CompileError
-from .frontend import INCLUDE, Toolchain, compile_simulation
+from .frontend import INCLUDE, Toolchain, compile_simulation, preprocess
+from .preprocessed import Preprocessed
 from .verilog import CHECKS
 
 __all__ = [
@@ -16,9 +17,11 @@ __all__ = [
     "CompileError",
     "Design",
     "Port",
+    "Preprocessed",
     "Toolchain",
     "compile_simulation",
     "compile_top",
+    "preprocess",
 ]
 
 

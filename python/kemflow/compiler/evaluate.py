@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from functools import cache
 from graphlib import CycleError, TopologicalSorter
@@ -150,8 +150,8 @@ class Evaluator:
         self, block: ir.Block, route: Fork | int, entries: list[ir.Block], states: list[State]
     ) -> None:
         self.graph.location = entries[0].exit.location or self.graph.location
-        self.state = State()
-        for slot in _slots(states):
+        self.state, differing = _merged(states)
+        for slot in differing:
             self.state[slot] = _as_bits(self._choose(route, [state[slot] for state in states]))
         for phi in block.instructions:
             if phi.op == "phi":
@@ -263,8 +263,8 @@ class Evaluator:
             self.state = State(before)
             outcomes.append((self.through(branch, access), self.state))
         (if_true, first), (if_false, second) = outcomes
-        self.state = State()
-        for slot in _slots([first, second]):
+        self.state, differing = _merged([first, second])
+        for slot in differing:
             self.state[slot] = self.graph.mux(address.select, first[slot], second[slot])
         return self.graph.mux(address.select, if_true, if_false)
 
@@ -294,8 +294,14 @@ def constant(result: Result) -> int:
     return value
 
 
-def _slots(states: Iterable[State]) -> Iterable[Slot]:
-    return dict.fromkeys(slot for state in states for slot in state)
+def _merged(states: list[State]) -> tuple[State, list[Slot]]:
+    """Every slot of any of them, and those on which they may not agree."""
+    merged = State()
+    for state in states:
+        merged.update(state)
+    others = states if len(states) > 1 else []
+    differing = {slot for s in others for slot, bits in merged.items() if s.get(slot) is not bits}
+    return merged, [slot for slot in merged if slot in differing] if differing else []
 
 
 def _as_bits(result: Result) -> Bits:

@@ -2,14 +2,16 @@
 
 import re
 import subprocess
+import tempfile
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from . import helpers, ir, pragmas
+from . import helpers, ir, pragmas, preprocessed
 from .errors import CompileError
 from .llvm import outline, reader, undefined
 from .llvm.api import opened
+from .preprocessed import Preprocessed
 
 INCLUDE = Path(__file__).parent / "include"
 DEADLINE_S = 300
@@ -22,6 +24,7 @@ _PASSES = (
     f"function({_UNROLL},{_UNROLL},{_UNROLL},adce,simplifycfg),globaldce"
 )
 _THRESHOLDS = ("inline", "inlinehint", "inlinecold", "inline-cold-callsite", "unroll")
+_SYNTHESIS = ["-DNDEBUG", "-D__SYNTHESIS__"]
 _TO_BITCODE = [
     *("-std=c++14", "-O2", "-Xclang", "-disable-llvm-passes", "-emit-llvm", "-c"),
     *("-fno-discard-value-names", f"-fsanitize={undefined.SANITIZERS}", "-fstrict-flex-arrays=3"),
@@ -52,7 +55,7 @@ class Toolchain:
 
 
 def read(tools: Toolchain, source: Path, top: str, flags: Sequence[str], work: Path) -> ir.Function:
-    flags = ["-DNDEBUG", "-D__SYNTHESIS__", *flags]
+    flags = [*_SYNTHESIS, *flags]
     rewritten, raw = work / "lowered.cpp", work / "raw.bc"
     text = _inline_headers(tools.clang, source, "lower", flags)
     rewritten.write_text(pragmas.for_lowering(text), encoding="utf-8")
@@ -73,17 +76,23 @@ def read(tools: Toolchain, source: Path, top: str, flags: Sequence[str], work: P
         return reader.read_top(module, top)
 
 
-def compile_simulation(tools: Toolchain, source: Path, flags: Sequence[str], stem: Path) -> Path:
+def compile_simulation(tools: Toolchain, source: Path, flags: Sequence[str], result: Path) -> None:
     """An object file that checks, as it runs, the indices and shifts that the lowering cannot."""
-    text, bitcode, result = (stem.with_suffix(suffix) for suffix in (".cpp", ".bc", ".o"))
-    whole = _inline_headers(tools.clang, source, "sim", flags)
-    text.write_text(pragmas.for_simulation(whole), encoding="utf-8")
-    _run([tools.clang, *flags, *_TO_BITCODE, *_FOR_SIMULATION, text, "-o", bitcode])
-    with opened(tools.library, bitcode) as module:
-        undefined.tighten_bounds(module)
-        module.write(bitcode)
-    _run([tools.clang, "-O2", "-c", bitcode, "-o", result])
-    return result
+    with tempfile.TemporaryDirectory() as work:
+        text, bitcode = Path(work, "whole.cpp"), Path(work, "whole.bc")
+        whole = _inline_headers(tools.clang, source, "sim", flags)
+        text.write_text(pragmas.for_simulation(whole), encoding="utf-8")
+        _run([tools.clang, *flags, *_TO_BITCODE, *_FOR_SIMULATION, text, "-o", bitcode])
+        with opened(tools.library, bitcode) as module:
+            undefined.tighten_bounds(module)
+            module.write(bitcode)
+        _run([tools.clang, "-O2", "-c", bitcode, "-o", result])
+
+
+def preprocess(clang: Path, source: Path, flags: Sequence[str], to_lower: bool) -> Preprocessed:
+    """With the macros' definitions, since the operands of a pragma are not expanded here."""
+    flavour, flags = ("lower", [*_SYNTHESIS, *flags]) if to_lower else ("sim", flags)
+    return preprocessed.read(_expanded(clang, source, flavour, [*flags, "-dD"]))
 
 
 def _flatten(opt: Path, bitcode: Path, top: str) -> Path:
@@ -95,8 +104,12 @@ def _flatten(opt: Path, bitcode: Path, top: str) -> Path:
 
 
 def _inline_headers(clang: Path, source: Path, flavour: str, flags: Sequence[str]) -> str:
+    return _expanded(clang, source, flavour, [*flags, "-frewrite-includes"])
+
+
+def _expanded(clang: Path, source: Path, flavour: str, flags: Sequence[str]) -> str:
     includes = [f"-isystem{INCLUDE / folder}" for folder in ("common", flavour)]
-    return _run([clang, "-std=c++14", *flags, *includes, "-E", "-frewrite-includes", source])
+    return _run([clang, "-std=c++14", *flags, *includes, "-E", source])
 
 
 def _run(command: Sequence[str | Path]) -> str:

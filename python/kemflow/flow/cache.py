@@ -36,7 +36,10 @@ def fingerprint(*folders: Path) -> str:
 def entry(
     kind: str, inputs: Iterable[object], activity: str, build: Callable[[Path], None]
 ) -> Path:
-    """The folder that `build` fills for these inputs, built now if need be."""
+    """The folder that `build` fills for these inputs, built now if need be.
+
+    With no `activity` to name, it is built in silence.
+    """
     key = hashlib.sha256(json.dumps([FORMAT, *map(str, inputs)]).encode()).hexdigest()
     folder = root() / f"{kind}-{key[:24]}"
     if _is_whole(folder):
@@ -50,7 +53,7 @@ def entry(
         try:
             lock.acquire(blocking=False)
         except Timeout:
-            say(f"{activity}: waiting for another process")
+            _report(activity, ": waiting for another process")
             lock.acquire(timeout=DEADLINE_S)
         try:
             if not _is_whole(folder):
@@ -69,7 +72,7 @@ def _fill(folder: Path, activity: str, build: Callable[[Path], None]) -> None:
         folder.unlink(missing_ok=True)
     for leftover in folder.parent.glob(f"{folder.name}*/"):
         shutil.rmtree(leftover, ignore_errors=True)
-    say(f"{activity} ...")
+    _report(activity, " ...")
     started = time.monotonic()
     partial = Path(tempfile.mkdtemp(prefix=f"{folder.name}.partial-", dir=folder.parent))
     try:
@@ -78,7 +81,12 @@ def _fill(folder: Path, activity: str, build: Callable[[Path], None]) -> None:
         partial.rename(folder)
     finally:
         shutil.rmtree(partial, ignore_errors=True)
-    say(f"{activity}: done in {time.monotonic() - started:.0f} s")
+    _report(activity, f": done in {time.monotonic() - started:.0f} s")
+
+
+def _report(activity: str, state: str) -> None:
+    if activity:
+        say(activity + state)
 
 
 def _digests(folder: Path) -> dict[str, str]:

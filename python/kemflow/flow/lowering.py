@@ -1,6 +1,7 @@
 """C++ to Verilog, through the cache."""
 
 import json
+import re
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import asdict, dataclass
@@ -13,6 +14,8 @@ from . import cache, tools
 from .sources import Top
 
 COMPILER = Path(compiler.__file__).parent
+_RECORD = "design.json"
+_LOCATION = re.compile(r"[\w.+-]+\.(?:cpp|cc|hpp|h):\d+")
 
 
 @dataclass(frozen=True)
@@ -28,6 +31,11 @@ class Rtl:
     def files(self) -> list[Path]:
         return sorted(self.folder.glob("*.v"))
 
+    @property
+    def circuit(self) -> dict[str, str]:
+        """The key of all that is built from it: its files, but for the lines of C++ they name."""
+        return {path.name: _LOCATION.sub("", path.read_text("utf-8")) for path in self.files}
+
 
 @contextmanager
 def compiling() -> Iterator[None]:
@@ -41,26 +49,50 @@ def toolchain() -> compiler.Toolchain:
     return compiler.Toolchain(tools.clang().path, tools.opt().path, tools.llvm_library().path)
 
 
+def preprocess(source: Path, folder: Path, config: Config, to_lower: bool) -> compiler.Preprocessed:
+    """The key of all that is built from `source`, whose includes lie beside it or in `folder`."""
+    flags = config.compiler_flags()
+
+    def build(entry: Path) -> None:
+        with compiling():
+            found = compiler.preprocess(tools.clang().path, source, flags, to_lower)
+        (entry / _RECORD).write_text(json.dumps(found), "utf-8")
+
+    files = cache.fingerprint(folder, source.parent, COMPILER)
+    entry = cache.entry("source", [files, source.name, flags, to_lower, tools.clang()], "", build)
+    return compiler.Preprocessed(*json.loads((entry / _RECORD).read_bytes()))
+
+
 def lower(top: Top, config: Config) -> Rtl:
+    source = preprocess(top.source, top.folder, config, to_lower=True)
+    options = (top.function, config.period_ns, config.compiler_flags(), config.jitter)
+
     def build(folder: Path) -> None:
         with compiling():
-            design = compiler.compile_top(
-                toolchain(),
-                top.source,
-                top.function,
-                config.period_ns,
-                config.compiler_flags(),
-                config.jitter,
-            )
-        for name, text in design.files.items():
+            design = compiler.compile_top(toolchain(), top.source, *options)
+        record = {**asdict(design), "files": None, "locations": source.locations}
+        for name, text in {**design.files, _RECORD: json.dumps(record)}.items():
             (folder / name).write_text(text, encoding="utf-8")
-        summary = {"symbol": design.symbol, "stages": design.stages, "notes": design.notes}
-        ports = [asdict(port) for port in design.ports]
-        (folder / "design.json").write_text(json.dumps({**summary, "ports": ports}), "utf-8")
 
-    versions = [tools.clang().version, tools.scipy().version]
-    inputs = [cache.fingerprint(top.folder, COMPILER), top.function, config.knobs, *versions]
-    folder = cache.entry("rtl", inputs, f"lowering {top.function} to Verilog", build)
-    design = json.loads((folder / "design.json").read_bytes())
+    versions = [cache.fingerprint(COMPILER), tools.clang().version, tools.scipy().version]
+    activity = f"lowering {top.function} to Verilog"
+    folder = cache.entry("rtl", [source.digest, *options, *versions], activity, build)
+    folder = _renumbered(folder, source.locations)
+    design = json.loads((folder / _RECORD).read_bytes())
     ports = [compiler.Port(**port) for port in design["ports"]]
     return Rtl(folder, top.function, design["symbol"], ports, design["stages"], design["notes"])
+
+
+def _renumbered(built: Path, locations: list[str]) -> Path:
+    """The Verilog names the C++ line of each net, and a comment may have moved that line since."""
+    earlier = json.loads((built / _RECORD).read_bytes())["locations"]
+    if earlier == locations:
+        return built
+    moved = dict(zip(earlier, locations, strict=True))
+
+    def build(folder: Path) -> None:
+        for path in [*built.glob("*.v"), built / _RECORD]:
+            text = _LOCATION.sub(lambda old: moved.get(old[0], old[0]), path.read_text("utf-8"))
+            (folder / path.name).write_text(text, encoding="utf-8")
+
+    return cache.entry("rtl", [built.name, locations], "", build)

@@ -123,7 +123,7 @@ def _yosys(rtl: Rtl, manner: str, commands: list[str], read: Callable[[Path], Js
                 shutil.copy(report, folder)
 
     own_source = Path(__file__).read_text("utf-8")
-    inputs = [cache.fingerprint(rtl.folder), manner, own_source, tools.yosys().version]
+    inputs = [rtl.circuit, manner, own_source, tools.yosys().version]
     folder = cache.entry("synth", inputs, f"synthesising {rtl.module} {manner}", build)
     return dict(json.loads((folder / "result.json").read_bytes()))
 

@@ -59,13 +59,12 @@ class Api:
         function = getattr(self._library, "LLVM" + name)
         function.restype = _RESULTS.get(name, ctypes.c_void_p)
 
-        def call(*arguments: object) -> object:
-            if function.argtypes is None:  # an integer travels as a pointer does
-                function.argtypes = [ctypes.c_void_p] * len(arguments)
+        def first_call(*arguments: object) -> object:
+            function.argtypes = [ctypes.c_void_p] * len(arguments)  # as which an integer can travel
+            setattr(self, name, function)
             return function(*arguments)
 
-        setattr(self, name, call)
-        return call
+        return first_call
 
 
 def chain(item: Ref | None, step: Callable[[Ref], Ref | None]) -> Iterator[Ref]:

@@ -12,7 +12,7 @@ from ..._base import paths
 from ...flow import cache, hand, sources
 from ...knobs import Config
 from ...schemes import WORD_BYTES
-from .. import programs
+from .. import programs, verilator
 from ..simulator import Child
 
 HARNESS = Path(__file__).resolve().parent / "harness"
@@ -37,9 +37,9 @@ def server(config: Config) -> Path:
         for path in [*core.files, *around]:
             shutil.copy(path, design.folder)
         main = [str(HARNESS / "fabric_server.cpp"), f"-I{paths.HARNESS}"]
-        return programs.verilated(design, work, main)
+        return verilator.objects(design, work, main)
 
-    inputs = [cache.fingerprint(core.folder, paths.SHELL, paths.COUNTER.parent, HARNESS)]
+    inputs = [core.circuit, cache.fingerprint(paths.SHELL, paths.COUNTER.parent, HARNESS)]
     return programs.cached_program("cosim", inputs, "building the simulated board", objects)
 
 
