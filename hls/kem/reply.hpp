@@ -64,23 +64,30 @@ void reply(hls::stream<ReplyStep>& steps, hls::stream<Word>& from_encoder,
   Word word = 0;
   if (step.source == ReplySource::encoder) word = from_encoder.read();
   if (step.source == ReplySource::hash || chooses) word = from_hash.read();
+
+  // A step passes words on or checks them, so no firing waits for a word after it has sent one.
   Word other = 0;
-  if (chooses || step.comparison == Comparison::key_hash) other = aside.read();
-
-  Findings next = found;
-  if (step.comparison == Comparison::key_hash) next.bad_key_hash |= checks.read() != other;
-  if (step.comparison == Comparison::ciphertext) next.mismatch |= to_compare.read() != word;
-  if (step.source == ReplySource::modulus_check) next.bad_modulus = modulus_failed.read();
-  findings = step.source == ReplySource::status ? Findings{} : next;
-
+  if (step.to_hash) {
+    to_hash.write(word);
+  } else if (chooses || step.comparison == Comparison::key_hash) {
+    other = aside.read();
+  }
   Word sent = chooses && found.mismatch ? other : word;
   if (step.source == ReplySource::properties && cursor.turn < Properties<Config>::kCount) {
     sent = properties.words[cursor.turn];
   }
   if (status != Status::ok) sent = 0;  // both key checks end before a job's first word leaves
   if (step.source == ReplySource::status) sent = status_word(status);
-  if (step.to_host) out.write(sent);
-  if (step.to_hash) to_hash.write(word);
+
+  Findings next = found;
+  if (step.to_host) {
+    out.write(sent);
+  } else if (!step.to_hash) {
+    if (step.comparison == Comparison::key_hash) next.bad_key_hash |= checks.read() != other;
+    if (step.comparison == Comparison::ciphertext) next.mismatch |= to_compare.read() != word;
+    if (step.source == ReplySource::modulus_check) next.bad_modulus = modulus_failed.read();
+  }
+  findings = step.source == ReplySource::status ? Findings{} : next;
   cursor.advance();
 }
 
