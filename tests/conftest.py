@@ -7,17 +7,49 @@ import kemflow
 from kemflow.flow import tools
 from kemflow.knobs import configure
 from kemflow.sim.board import fabric, pynq_board
-from support import SHARED, require, unavailable
+from support import ROOT, SHARED, require, unavailable
+
+# The slow tests, by their folders. Each group takes under half an hour on two cores.
+GROUPS = {
+    "kernels": ("kernels",),
+    "compiler": ("compiler", "flow"),
+    "core": ("core", "hand"),
+    "families": ("families",),
+    "digests": ("api", "keys", "vectors"),
+    "safety": ("safety",),
+    "boards": ("drivers", "install"),
+    "tools": ("amd", "cli", "comparison", "measure", "sweep"),
+}
+QUICK = ("api", "cli", "comparison", "flow", "keys", "measure", "sweep", "vectors")
 
 
 def pytest_addoption(parser):
+    parser.addoption("--quick", action="store_true", help="run only tests that build no RTL")
     parser.addoption("--all", action="store_true", help="run the slow tests too")
+    parser.addoption("--group", choices=GROUPS, help="run only this group of the slow tests")
+
+
+def pytest_ignore_collect(collection_path, config):
+    folders = QUICK if config.option.quick else GROUPS.get(config.option.group)
+    if folders and collection_path.parent == ROOT / "tests" and collection_path.name not in folders:
+        return True
+    return None
 
 
 def pytest_collection_modifyitems(config, items):
-    if not config.getoption("--all"):
-        config.hook.pytest_deselected(items=[i for i in items if i.get_closest_marker("slow")])
-        items[:] = [item for item in items if not item.get_closest_marker("slow")]
+    def is_chosen(item):
+        if item.get_closest_marker("slow"):
+            assert any(item.path.parent.name in folders for folders in GROUPS.values())
+            return config.option.all or config.option.group
+        return not config.option.group and not (config.option.quick and uses_rtl(item))
+
+    config.hook.pytest_deselected(items=[item for item in items if not is_chosen(item)])
+    items[:] = filter(is_chosen, items)
+
+
+def uses_rtl(item):
+    parameters = item.callspec.params if hasattr(item, "callspec") else {}
+    return "flow" in item.fixturenames or parameters.get("device") == "cosim"
 
 
 def pytest_terminal_summary(terminalreporter):

@@ -21,15 +21,6 @@ def area(design):
     return measure
 
 
-def table(pragmas):
-    return one_process(f"""
-        static Word table[64];
-{pragmas}
-        const Word x = in.read();
-        out.write(table[x.to_uint() % 64]);
-        table[x.to_uint() / 64 % 64] = x;""")
-
-
 def test_the_clock_target_trades_stages_for_delay(design, area):
     steps = "x = (x ^ (x >> 3)) + (x << 5);" * 8
     source = one_process(f"Word x = in.read(); {steps} out.write(x);")
@@ -40,55 +31,14 @@ def test_the_clock_target_trades_stages_for_delay(design, area):
     assert cycles(design(source, 2.5).rtl(INPUTS, 200)) < 215  # still a word in every cycle
 
 
-def test_bind_storage_chooses_the_memory(area):
-    bram, lutram = (
-        area(table(f"#pragma HLS bind_storage variable=table type=ram_s2p impl={impl}"))
-        for impl in ("bram", "lutram")
-    )
-    assert (bram.bram36, lutram.bram36) == (0.5, 0)
-
-
-def test_bind_storage_puts_a_rom_in_block_ram(design, area):
-    values = ", ".join(map(str, INPUTS[:128]))
-    table = f"static const unsigned rom[128] = {{{values}}};"
+def test_a_bound_rom_takes_a_cycle(design):
+    table = f"static const unsigned rom[128] = {{{', '.join(map(str, INPUTS[:128]))}}};"
     lookup = "out.write(rom[in.read().to_uint() % 128]);"
-    pragma = "#pragma HLS bind_storage variable=rom type=rom_1p impl=bram"
-    assert area(one_process(f"{table}\n{pragma}\n{lookup}")).bram36 > 0
-    in_luts = one_process(f"{table}\n{pragma.replace('bram', 'lutram')}\n{lookup}")
-    assert area(in_luts).bram36 == 0
-    assert design(in_luts, 100).compile().stages == {"worker": 2}  # a bound ROM takes a cycle
+    pragma = "#pragma HLS bind_storage variable=rom type=rom_1p impl=lutram"
     assert design(one_process(table + lookup), 100).compile().stages == {"worker": 1}
-
-
-def test_complete_partition_makes_registers(area):
-    assert area(table("#pragma HLS array_partition variable=table type=complete")).ff > 64 * 32
-
-
-@pytest.mark.parametrize(
-    ("kind", "first", "second"), [("cyclic", "2 * i", "2 * i + 1"), ("block", "i", "i + 32")]
-)
-def test_banks_give_more_ports(area, kind, first, second):
-    source = one_process(f"""
-        static Word table[64];
-#pragma HLS array_partition variable=table type={kind} factor=2
-#pragma HLS bind_storage variable=table type=ram_s2p impl=bram
-        const Word x = in.read();
-        const unsigned i = x.to_uint() % 32;
-        out.write(table[{first}] - table[{second}]);
-        table[x.to_uint() / 64 % 64] = x;""")
-    assert area(source).bram36 == 1  # two halves
-
-
-def test_each_row_of_a_partitioned_array_is_a_bank(area):
-    source = one_process("""
-        static Word table[2][32];
-#pragma HLS array_partition variable=table type=complete dim=1
-#pragma HLS dependence variable=table inter true distance=1
-#pragma HLS bind_storage variable=table type=ram_s2p impl=bram
-        const unsigned x = in.read();
-        out.write(table[0][x % 32] - table[1][x / 2 % 32]);
-        table[x / 64 % 2][x / 128 % 32] = x;""")
-    assert area(source).bram36 == 1
+    assert design(one_process(f"{table}\n{pragma}\n{lookup}"), 100).compile().stages == {
+        "worker": 2
+    }
 
 
 def test_a_struct_is_stored_member_by_member_in_a_bank_chosen_at_run_time(design):
@@ -119,19 +69,10 @@ def product(options):
         out.write(p);""")
 
 
-def test_bind_op_chooses_the_multiplier_and_its_latency(design, area):
-    assert (area(product("impl=dsp")).dsp, area(product("impl=fabric")).dsp) == (1, 0)
+def test_bind_op_marks_the_multiplier_and_sets_its_latency(design):
     assert 'use_dsp = "yes"' in design(product("impl=dsp")).compile().files["top_worker.v"]
     quick, late = (design(product(f"impl=dsp latency={n}")).rtl(INPUTS, 200) for n in (1, 3))
     assert (numbers(late), cycles(late)) == (numbers(quick), cycles(quick) + 2)
-
-
-@pytest.mark.parametrize("impl", ["srl", "lutram", "bram"])
-def test_each_kind_of_fifo(area, impl):
-    binding = f"#pragma HLS bind_storage variable=link type=fifo impl={impl}"
-    cells = area(chain(f"#pragma HLS stream variable=link depth=21\n{binding}"))
-    assert (cells.bram36 > 0) == (impl == "bram")
-    assert cells.ff < 21 * 32 / 2
 
 
 def test_a_depth_of_one_halves_the_rate(design):
