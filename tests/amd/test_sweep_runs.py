@@ -18,7 +18,7 @@ import pytest
 import kemflow
 from kemflow import ToolError, UsageError, cli, knobs, sweeping
 from kemflow.flow import lowering, sources
-from kemflow.sweeping import cluster, isolation
+from kemflow.sweeping.workers import cluster, isolation
 from support.site import WRAPPER
 
 SWEEP = ["sweep", "--flow", "vitis", "--kernel", "ntt", "--knob", "lanes=2,4,8", "--out", "out"]

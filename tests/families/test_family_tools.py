@@ -16,7 +16,7 @@ from kemflow.measure import bench, bounds, checks
 from kemflow.schemes import SCHEMES, schemes_of
 from kemflow.sim import programs
 from kemflow.sim.board import pynq_board, xrt_card
-from kemflow.sweeping import measure
+from kemflow.sweeping import measuring
 from kemflow.sweeping.points import Design, Method
 from kemflow.vectors import drbg, files, kat, published
 from support import flipped, require
@@ -234,8 +234,8 @@ def test_the_sweeps_check_misses_a_scheme(cores, monkeypatch):
 
 @pytest.mark.slow
 def test_a_sweep_measures_the_familys_own_scheme(flow, monkeypatch):
-    monkeypatch.setattr(measure, "_by_yosys", lambda _: dict.fromkeys(Method().figures[5:], 1))
-    figures = measure.figures(Method(), Design("balanced", {"family": ON_RTL}))
+    monkeypatch.setattr(measuring, "_by_yosys", lambda _: dict.fromkeys(Method().figures[5:], 1))
+    figures = measuring.figures(Method(), Design("balanced", {"family": ON_RTL}))
     with kemflow.open("cosim", family=ON_RTL) as device:
         counts = bench.measure_cycles(device, "Kyber768-r2", batch=1)
     assert [figures[f"{c.operation}_cycles"] for c in counts] == [c.median for c in counts]

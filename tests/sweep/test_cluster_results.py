@@ -8,7 +8,7 @@ import pytest
 from distributed import Client, LocalCluster
 
 from kemflow import ToolError
-from kemflow.sweeping import cluster
+from kemflow.sweeping.workers import cluster
 
 JOB = SimpleNamespace(point=SimpleNamespace)
 

@@ -15,7 +15,7 @@ from kemflow.errors import CheckError
 from kemflow.flow import hand, lowering, sources, synthesis
 from kemflow.measure import bench, checks
 from kemflow.sim import latency
-from kemflow.sweeping import measure
+from kemflow.sweeping import measuring
 from kemflow.sweeping.points import Design, Method
 from support import ROOT
 
@@ -70,7 +70,7 @@ def test_a_wrong_kernel_is_not_synthesised(tmp_path, monkeypatch):
     monkeypatch.setattr(hand, "or_lowered", lambda *_: wrong)
     monkeypatch.delattr(synthesis, "synthesise")
     with pytest.raises(CheckError, match="mismatch in check 1, noise"):
-        measure.figures(Method("sample_cbd"), Design("balanced"))
+        measuring.figures(Method("sample_cbd"), Design("balanced"))
 
 
 @pytest.mark.parametrize(

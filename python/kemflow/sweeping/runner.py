@@ -12,13 +12,13 @@ from ..flow import cache, sources
 from ..knobs import HAND_RTL
 from ..sim import latency
 from . import needs, store, summary
-from .isolation import Job
 from .plan import Plan, whole_number
 from .points import Design, Point, labels
-from .pools import LocalPool, Pending, Pool
 from .progress import Progress
 from .results import Results
 from .search import GridSearch, OptunaSearch, Search, refusal
+from .workers.isolation import Job
+from .workers.pools import LocalPool, Pending, Pool
 
 MOST_JOBS = 1024
 _ADDRESS = re.compile(r"((tcp|tls|wss?)://)?([\w.-]+|\[[0-9A-Fa-f:.]+\]):[0-9]{1,5}", re.ASCII)
@@ -54,7 +54,7 @@ def _pool(jobs: int | None, cluster: str | None) -> Pool:
     if not isinstance(cluster, str) or not _ADDRESS.fullmatch(cluster):
         raise UsageError("cluster must be a Dask scheduler's address, such as tcp://HOST:8786")
     needs.require("distributed", extra="dask")
-    from .cluster import ClusterPool  # noqa: PLC0415
+    from .workers.cluster import ClusterPool  # noqa: PLC0415
 
     return ClusterPool(cluster, jobs)
 

@@ -43,7 +43,7 @@ def tool_versions(method: Method) -> dict[str, str]:
 def sources_digest() -> str:
     code = [PACKAGE / name for name in ("amd", "compiler", "flow", "sim")]
     digest = hashlib.sha256(cache.fingerprint(HLS, OVERLAY, *code).encode())
-    for name in ("measure/bench.py", "measure/checks.py", "sweeping/measure.py"):
+    for name in ("measure/bench.py", "measure/checks.py", "sweeping/measuring.py"):
         digest.update((PACKAGE / name).read_bytes())
     return digest.hexdigest()[:16]
 

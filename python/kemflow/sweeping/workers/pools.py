@@ -5,9 +5,10 @@ import threading
 from concurrent.futures import ThreadPoolExecutor
 from typing import Protocol
 
-from . import isolation, measure
+from .. import measuring
+from ..points import Method, Point
+from . import isolation
 from .isolation import Job
-from .points import Method, Point
 
 
 class Pending(Protocol):
@@ -32,7 +33,7 @@ class LocalPool:
         self._closing = threading.Event()
 
     def tool_versions(self, method: Method) -> dict[str, str]:
-        return measure.tool_versions(method)
+        return measuring.tool_versions(method)
 
     def slots(self) -> int:
         return self._slots

@@ -14,8 +14,8 @@ from typing import Any
 
 import psutil
 
-from . import measure
-from .points import Design, Method, Point, labels
+from .. import measuring
+from ..points import Design, Method, Point, labels
 
 _POLL_S = 0.1
 _GRACE_S = 12  # for a vendor's tool to give back its licence
@@ -34,7 +34,7 @@ class Job:
         return Point(
             *labels(self.design, self.method),
             scheme=self.method.scheme_for(self.design),
-            origin=measure.origin(self.method, self.design),
+            origin=measuring.origin(self.method, self.design),
             tools=self.tools,
             seconds=round(seconds, 3),
             **answer,

@@ -13,10 +13,11 @@ from typing import TypeVar
 from distributed import Client, Future, KilledWorker, get_worker
 from distributed.worker import thread_state
 
-from ..errors import KemflowError, ToolError, UsageError
-from . import isolation, measure
+from ...errors import KemflowError, ToolError, UsageError
+from .. import measuring
+from ..points import Method, Point
+from . import isolation
 from .isolation import Job
-from .points import Method, Point
 from .pools import Pending
 
 CONNECT_S = 20
@@ -43,9 +44,9 @@ class ClusterPool:
     def tool_versions(self, method: Method) -> dict[str, str]:
         """Of one worker. This machine needs no tools."""
         with self._talking():
-            future = self._client.submit(measure.tool_versions, method, pure=False)
+            future = self._client.submit(measuring.tool_versions, method, pure=False)
             versions: dict[str, str] = future.result(timeout=PATIENCE_S)
-        if versions["sources"] != measure.sources_digest():
+        if versions["sources"] != measuring.sources_digest():
             raise ToolError("the cluster has other sources of kemflow than this machine")
         return versions
 

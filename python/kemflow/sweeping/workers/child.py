@@ -1,4 +1,4 @@
-"""The process that measures one point: `python -m kemflow.sweeping.child JOB`.
+"""The process that measures one point: `python -m kemflow.sweeping.workers.child JOB`.
 
 It prints its answer as JSON, and its log on standard error. It stops, with its tools, when its
 standard input closes: so it does not outlive a sweep or a worker that is killed.
@@ -10,10 +10,10 @@ import signal
 import sys
 import threading
 
-from .._base import process
-from ..errors import CheckError, KemflowError, ToolError
-from . import measure
-from .points import Design, Method
+from ..._base import process
+from ...errors import CheckError, KemflowError, ToolError
+from .. import measuring
+from ..points import Design, Method
 
 
 def main(text: str) -> None:
@@ -21,13 +21,13 @@ def main(text: str) -> None:
     method, design = Method(**job["method"]), Design(**job["design"])
     answer: dict[str, object]
     try:
-        if (found := measure.tool_versions(method)) != job["tools"]:
+        if (found := measuring.tool_versions(method)) != job["tools"]:
             odd = [
                 f"{k} {v}, not {job['tools'].get(k)}"
                 for k, v in found.items() - job["tools"].items()
             ]
             raise ToolError(f"{os.uname().nodename} has {'; '.join(odd)} as the sweep began with")
-        answer = {"status": "ok", "figures": measure.figures(method, design)}
+        answer = {"status": "ok", "figures": measuring.figures(method, design)}
     except (KemflowError, OSError) as error:
         print(f"kemflow: error: {error}", file=sys.stderr)
         status = "wrong" if isinstance(error, CheckError) else "failed"

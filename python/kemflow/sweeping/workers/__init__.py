@@ -1,0 +1,1 @@
+"""Where points run: each in a process of its own, on this machine or on a cluster."""
