@@ -18,7 +18,7 @@ from .errors import (
 
 if TYPE_CHECKING:
     from .comparison import compare
-    from .measure.profiler import profile
+    from .measure.profiling import profile
     from .sweeping import sweep
 
 __all__ = [
@@ -37,7 +37,7 @@ __all__ = [
     "profile",
     "sweep",
 ]
-_NEED_THE_FLOW = {"compare": "comparison", "profile": "measure.profiler", "sweep": "sweeping"}
+_NEED_THE_FLOW = {"compare": "comparison", "profile": "measure.profiling", "sweep": "sweeping"}
 
 
 def __getattr__(name: str) -> object:

@@ -9,6 +9,7 @@ from kemflow import ToolError, knobs
 from kemflow.amd import hls_verilog
 from kemflow.flow import lowering, sources, tools
 from support import run
+from support.released import lost, released
 from support.site import WRAPPER
 
 COSIM = ("cosim", "--flow", "vitis", "--kernel", "ntt")
@@ -149,6 +150,14 @@ def test_synth_fills_the_open_flows_record(site):
         None,
         None,
     )
+
+
+@pytest.mark.parametrize(
+    ("tool", "command"),
+    [("vitis", SYNTH), ("vivado", ("synth", "--implement", "--preset", "hand-rtl"))],
+)
+def test_synth_prints_all_that_it_did_in_the_first_release(site, tool, command):
+    assert lost(released(f"synth-{tool}.json"), site.report(*command)) == [".folder"]
 
 
 def test_vitis_verilog_runs_on_our_bench_and_exports_alone(flow, site, verilog):

@@ -219,10 +219,32 @@ def test_a_killed_simulator_is_an_error_and_the_next_call_works(csim):
         assert len(device.kem().keygen()[0]) == 1184
 
 
+def loaded_by(*modules):
+    imports = ", ".join(f"kemflow.{name}" for name in modules)
+    script = f"import sys, {imports}; print(*sys.modules)"
+    return set(run(sys.executable, "-c", script).stdout.split())
+
+
+SLOW_PACKAGES = {"distributed", "matplotlib", "optuna", "pandas", "plotly", "pyosys", "scipy"}
+
+
 def test_a_board_needs_no_flow_package():
-    modules = "kemflow.cli, kemflow.throughput, kemflow.drivers.pynq_link, kemflow.drivers.xrt_card"
-    loaded = run(sys.executable, "-c", f"import sys, {modules}; print(*sys.modules)").stdout
-    assert not {"scipy", "pyosys", "filelock", "vcd"} & set(loaded.split())
+    commands = ("bench", "compare", "decaps", "doctor", "encaps", "kat", "keygen")
+    drivers = ("drivers.pynq_link", "drivers.xrt_card")
+    loaded = loaded_by("throughput", *drivers, *(f"cli.{name}" for name in commands))
+    assert not {*SLOW_PACKAGES, "filelock", "psutil", "tomli", "vcd"} & loaded
+
+
+def test_a_point_of_a_sweep_starts_with_no_slow_package():
+    assert not SLOW_PACKAGES & loaded_by("sweeping.workers.child")
+
+
+@pytest.mark.parametrize(("name", "package"), [("sweep", "psutil"), ("profile", "vcd")])
+def test_a_part_that_lacks_its_package_names_the_extra(name, package):
+    script = f"import sys, kemflow; sys.modules[{package!r}] = None\n"
+    script += f"try: kemflow.{name}\nexcept kemflow.ToolError as error: print(error)"
+    said = run(sys.executable, "-c", script).stdout
+    assert said == f"{package} is missing; install kemflow with its [flow] extra\n"
 
 
 def test_importing_loads_no_flow():

@@ -58,6 +58,7 @@ def test_synth(flow):
     require(tools.yosys)
     data = report("synth", "--kernel", "mac")
     assert (data["origin"], data["dsp"]) == ("open flow", 8)
+    assert data.keys() >= {"yosys", "carry4", "area", "widest_net", "widest_net_loads", "slices"}
 
 
 def test_doctor(flow):

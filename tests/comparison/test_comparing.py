@@ -116,9 +116,9 @@ def test_a_bad_request_is_refused_before_any_work(options, message, capsys):
     assert capsys.readouterr().err == ""
 
 
-def test_importing_kemflow_loads_only_the_function():
+def test_importing_kemflow_loads_no_comparison():
     loaded = run(sys.executable, "-c", "import sys, kemflow; print(*sys.modules)").stdout.split()
-    assert [name for name in loaded if "comparison" in name] == ["kemflow.comparison"]
+    assert [name for name in loaded if "comparison" in name] == []
 
 
 def test_lines_leave_out_blanks_and_comments(tmp_path):
@@ -146,7 +146,7 @@ def test_every_instance_of_an_hls_core_has_a_block(flow, preset):
 
 def test_an_unknown_instance_is_counted_and_named(capsys):
     names = ("hasher_task", "xof_1_task", "new_task", synthesis.GLUE)
-    parts = {name: synthesis.Cells(10**k, 0, 0, 0, 0.5) for k, name in enumerate(names)}
+    parts = {name: synthesis.Cells(10**k, 0, 0, 0.5) for k, name in enumerate(names)}
     totals = blocks.totals(parts, blocks.of_hls_instance)
     assert {name: (cells.lut, cells.bram36) for name, cells in totals.items()} == {
         "Keccak": (11, 1),

@@ -10,7 +10,7 @@ import pytest
 import kemflow
 from kemflow import Device, InvalidKeyError, Kem, UsageError, backends, keys
 from kemflow.cli import main
-from kemflow.flow import tools
+from kemflow.flow import synthesis, tools
 from kemflow.knobs import FAMILIES, configure
 from kemflow.measure import bench, bounds, checks
 from kemflow.schemes import SCHEMES, schemes_of
@@ -234,7 +234,9 @@ def test_the_sweeps_check_misses_a_scheme(cores, monkeypatch):
 
 @pytest.mark.slow
 def test_a_sweep_measures_the_familys_own_scheme(flow, monkeypatch):
-    monkeypatch.setattr(measuring, "_by_yosys", lambda _: dict.fromkeys(Method().figures[5:], 1))
+    delays = {"logic_delay_ns": 1, "all_paths_delay_ns": 1}
+    area = synthesis.Area(1, 1, 1, 1, **delays, widest_net="", widest_net_loads=1)
+    monkeypatch.setattr(synthesis, "synthesise", lambda _: area)
     figures = measuring.figures(Method(), Design("balanced", {"family": ON_RTL}))
     with kemflow.open("cosim", family=ON_RTL) as device:
         counts = bench.measure_cycles(device, "Kyber768-r2", batch=1)

@@ -61,9 +61,9 @@ def test_asyncios_time_out_is_a_time_out(monkeypatch):
     assert remote.done()
     assert remote.result()[0].problem == "no worker gave its result in time"
 
-    monkeypatch.setattr(cluster, "Client", lambda *_, **__: SimpleNamespace(submit=timing_out))
+    monkeypatch.setattr("distributed.Client", lambda *_, **__: SimpleNamespace(submit=timing_out))
     with pytest.raises(ToolError, match="head gave no answer in"):
         cluster.ClusterPool("head", None).tool_versions(None)
-    monkeypatch.setattr(cluster, "Client", timing_out)
+    monkeypatch.setattr("distributed.Client", timing_out)
     with pytest.raises(ToolError, match="cannot reach a Dask scheduler"):
         cluster.ClusterPool("head", None)

@@ -20,6 +20,7 @@ import kemflow
 from kemflow import UsageError, cli, sweeping
 from kemflow.sweeping import plan, reading
 from support import ROOT, kemflow_command, run, unavailable
+from support.released import released
 
 TOML = """\
 format = 1  # it's [not nested
@@ -99,6 +100,26 @@ def test_a_bad_file_is_refused_by_name(tmp_path, read, data, message):
     (tmp_path / "bad").write_bytes(data)
     with pytest.raises(UsageError, match=f"bad: .*{message}"):
         read(tmp_path / "bad")
+
+
+@pytest.mark.parametrize(
+    ("change", "message"),
+    [
+        ({"design": 5}, r"points\[1\].design must be text"),
+        ({"status": "fine"}, r"points\[1\].status has an unknown value"),
+        ({"knobs": {"lanes": [2]}}, r"points\[1\].knobs\['lanes'\] must be a number"),
+        ({"knobs": {"<b>": 2}}, "unknown knob '<b>'"),
+        ({"figures": {"lut": "5"}}, r"figures\['lut'\] must be a number"),
+        ({"figures": {"lut": 5}}, "lacks the figure"),
+        ({"tools": "clang"}, "tools must be an object"),
+    ],
+)
+def test_a_bad_point_is_refused_with_its_place(tmp_path, change, message):
+    data = released("results.json")
+    data["points"][1] = data["points"][0] | change
+    (tmp_path / "results.json").write_text(json.dumps(data))
+    with pytest.raises(UsageError, match=f"damaged: .*{message}"):
+        sweeping.load(tmp_path)
 
 
 def test_fuzzed_sweep_files_give_a_plan_or_a_usage_error(tmp_path, rng):

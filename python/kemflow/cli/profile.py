@@ -4,16 +4,13 @@ from argparse import ArgumentParser, Namespace
 from collections.abc import Sequence
 from dataclasses import asdict, astuple
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from ..errors import UsageError
-from ..flow import tools
+from ..measure import profiling
+from ..measure.profiling.analysis import Link
 from ..schemes import DEFAULT_SCHEME, OPERATIONS
 from . import common, flows
 from .common import Report
-
-if TYPE_CHECKING:
-    from ..measure.profiling.analysis import Link
 
 _LONG_LINK = 0.02  # of all the cycles; shorter links are only named
 
@@ -41,9 +38,6 @@ def run(options: Namespace) -> Report:
     config, flow = common.config_of(options), flows.flow_of(options)
     if options.area and flow.is_vitis:
         raise UsageError("--area is for the open flow; `kemflow synth --flow vitis` has Vitis's")
-    tools.scipy()
-    from ..measure import profiling  # noqa: PLC0415 - a board lacks its dependencies
-
     for path in options.out:
         profiling.require_kind(path)
         if not path.parent.is_dir():
@@ -71,7 +65,7 @@ def run(options: Namespace) -> Report:
     return Report("\n\n".join(parts), data)
 
 
-def _chain_table(chain: Sequence["Link"], cycles: int) -> str:
+def _chain_table(chain: Sequence[Link], cycles: int) -> str:
     rows: list[tuple[str, int, int]] = []
     short: list[Link] = []
     for link in chain:

@@ -1,15 +1,11 @@
 """`kemflow synth`."""
 
 from argparse import ArgumentParser, Namespace
-from collections.abc import Mapping, Sequence
-from dataclasses import asdict, dataclass
 
-from ..amd import launchers
 from ..errors import UsageError
-from ..flow import hand, sources, synthesis, tools, vitis, vivado
-from ..flow.choice import Flow
-from ..knobs import Config
 from ..measure import peers
+from ..measure.record import CORE, OPEN_FLOW, VITIS, VIVADO, Row
+from ..measure.run import CELLS, Request, measure
 from . import common, flows
 from .common import CHECK_FAILED, DONE, Report
 
@@ -26,7 +22,7 @@ _COLUMNS = {
     "fmax_mhz": "Fmax,\nMHz",
 }
 _YOSYS_NOTE = """\
-Open flow: Yosys {version}, Xilinx 7-series cells; not Vitis or Vivado. Logic delay covers the paths
+Open flow: Yosys {yosys}, Xilinx 7-series cells; not Vitis or Vivado. Logic delay covers the paths
 from a DSP, a BRAM or a port; the last column adds those from flip-flops and LUT RAM. Neither has
 routing in it, so neither gives a clock frequency.
 Clock and reset aside, the widest net has {widest_net_loads:,} loads, mostly {widest_net}."""
@@ -37,14 +33,7 @@ _VIVADO_NOTE = """\
 Vivado {version}, {part}, routed out of context; the RTL's origin: {flow}.
 Fmax is the highest clock that met timing, from register to register, in {runs} runs.
 The reports of that run are in {folder}."""
-
-
-@dataclass(frozen=True)
-class _Measured:
-    record: Mapping[str, object]
-    note: str
-    problems: Sequence[str] = ()
-    gaps: Sequence[str] = ()
+_NOTES = {OPEN_FLOW: _YOSYS_NOTE, VITIS: _VITIS_NOTE, VIVADO: _VIVADO_NOTE}
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -61,64 +50,27 @@ def run(options: Namespace) -> Report:
     top = flows.top_of(options.kernel, flow)
     if options.implement and options.kernel != "core":
         raise UsageError("--implement is for the core, so it takes no other --kernel")
-    if options.implement:
-        measured = _by_vivado(config, flow)
-    else:
-        measured = _by_vitis(top, config, flow) if flow.is_vitis else _by_yosys(top, config)
+    row = measure(
+        Request(top, config, [CELLS], flow, options.implement, exports=True, keeps_problems=True)
+    )
+    figures, facts = row.figures(), _facts(row)
 
-    columns = [name for name in _COLUMNS if name in measured.record]
-    rows = [[f"{top.function}, {config}", *(measured.record[name] for name in columns)]]
-    if options.kernel == "core" and "yosys" in measured.record:
+    columns = [name for name in _COLUMNS if name in figures]
+    rows = [[f"{top.function}, {config}", *map(figures.get, columns)]]
+    if row.top == CORE and row.origin == OPEN_FLOW:
         rows.append(["Xing & Li's RTL, same script", *map(peers.XING_LI_AREA.get, columns)])
     table = common.table(["design", *(_COLUMNS[name] for name in columns)], rows)
-    failures = [f"FAIL {problem}" for problem in measured.problems]
-    text = "\n".join([table, "", measured.note, *measured.gaps, *failures])
-    data = {"kernel": options.kernel, "flow": flow.name, **dict.fromkeys(_COLUMNS)}
-    data |= {**measured.record, "failures": [*measured.problems], "notes": [*measured.gaps]}
-    status = CHECK_FAILED if measured.problems else DONE
+    runs = len(row.details.get("attempts", ()))
+    note = _NOTES[row.origin].format(flow=flow, target=flow.target, runs=runs, **facts)
+    text = "\n".join([table, "", note, *row.gaps, *(f"FAIL {each}" for each in row.problems)])
+    data = {"kernel": options.kernel, "flow": flow.name, **dict.fromkeys([*_COLUMNS, "area"])}
+    data |= {**figures, **facts, "failures": [*row.problems], "notes": [*row.gaps]}
+    status = CHECK_FAILED if row.problems else DONE
     return Report(text, flows.described(config, flow) | data, status)
 
 
-def _by_yosys(top: sources.Top, config: Config) -> _Measured:
-    version = tools.yosys().version
-    rtl = hand.or_lowered(top, config)
-    area = synthesis.synthesise(rtl)
-    record = {"yosys": version, **asdict(area), "area": area.area}
-    return _Measured(record, _YOSYS_NOTE.format(version=version, **record), gaps=rtl.notes)
-
-
-def _by_vitis(top: sources.Top, config: Config, flow: Flow) -> _Measured:
-    outcome = vitis.run(top, config, flow.target, ["csynth", "export"])
-    record: dict[str, object] = {"version": launchers.vitis_hls().version, "area": None}
-    if estimate := outcome.estimate:
-        used = estimate.resources
-        record |= _area(used["lut"], used["ff"], used["dsp"], used["bram18k"] / 2)
-        record |= {"version": estimate.version, "estimated_period_ns": estimate.estimated_ns}
-    record["folder"] = str(outcome.log.parent)
-    note = _VITIS_NOTE.format(target=flow.target, **record)
-    return _Measured(record, note, outcome.problems, outcome.gaps)
-
-
-def _by_vivado(config: Config, flow: Flow) -> _Measured:
-    launcher = launchers.vivado()  # before the core is built for it
-    best, attempts = vivado.implement(flow.core_rtl(config), flow.target)
-    record: dict[str, object] = {"origin": "Vivado", "version": launcher.version, "area": None}
-    if used := best.utilisation:
-        record |= _area(used.lut, used.ff, used.dsp, used.bram36)
-        record |= {"version": used.version, "slices": used.slices}
-    record |= {
-        "part": flow.target.part,
-        "fmax_mhz": round(1000 / best.period_ns, 1),
-        "attempts": [
-            {"period_ns": a.period_ns, "slack_ns": a.timing.wns, "met": a.timing.met}
-            for a in attempts
-        ],
-        "folder": str(best.folder),
-    }
-    note = _VIVADO_NOTE.format(flow=flow, runs=len(attempts), **record)
-    return _Measured(record, note, gaps=best.gaps)
-
-
-def _area(lut: int, ff: int, dsp: int, bram36: float) -> dict[str, float]:
-    area = synthesis.Cells(lut=lut, ff=ff, carry4=0, dsp=dsp, bram36=bram36).area
-    return {"lut": lut, "ff": ff, "dsp": dsp, "bram36": bram36, "area": area}
+def _facts(row: Row) -> dict[str, object]:
+    if row.origin == OPEN_FLOW:
+        return {"yosys": row.tools["Yosys"], **row.details}
+    facts = {"origin": row.origin, "version": row.tools[row.origin], "part": row.part}
+    return {**facts, **row.details, "folder": str(row.folder)}

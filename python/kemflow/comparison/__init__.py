@@ -1,14 +1,14 @@
-"""`kemflow.compare`: HLS against hand RTL. Everything else is loaded only when it is called."""
+"""`kemflow.compare`: HLS against hand RTL."""
 
 import os
 from collections.abc import Iterable
-from typing import TYPE_CHECKING
 
+from ..drivers import options
 from ..measure.bench import DEFAULT_BATCH, DEFAULT_RUNS
 from ..schemes import schemes_of
-
-if TYPE_CHECKING:
-    from .report import Comparison
+from . import measuring, plan
+from .report import Comparison
+from .saved import merged, read_all
 
 __all__ = ["compare"]
 _Path = str | os.PathLike[str]
@@ -34,7 +34,7 @@ def compare(
     card: int = 0,
     commit: str | None = None,
     **knobs: object,
-) -> "Comparison":
+) -> Comparison:
     """Measures the presets and the hand-written core on the same inputs. A notebook shows tables.
 
     By default that is every design and scheme, which with an empty cache takes Yosys many minutes.
@@ -48,10 +48,6 @@ def compare(
 
     `saved` adds the rows that `Comparison.save` wrote elsewhere; `measure=False` shows only those.
     """
-    from ..drivers import options  # noqa: PLC0415
-    from . import measuring, plan, report  # noqa: PLC0415
-    from . import saved as files  # noqa: PLC0415
-
     chosen = plan.families(families, knobs)
     request = plan.Request(
         plan.names("presets", presets),
@@ -73,6 +69,6 @@ def compare(
         if chosen:
             plan.require_match(chosen, shown)
             shown = shown or [name for family in chosen for name in schemes_of(family)]
-        return report.Comparison(files.read_all(paths), shown)
-    work, earlier = plan.make(request, shown, chosen), files.read_all(paths)
-    return report.Comparison(files.merged(measuring.measure(work), earlier), shown)
+        return Comparison(read_all(paths), shown)
+    work, earlier = plan.make(request, shown, chosen), read_all(paths)
+    return Comparison(merged(measuring.measure(work), earlier), shown)

@@ -1,38 +1,44 @@
-"""Runs the jobs: cycles on any device that counts them, and times on a real board alone."""
+"""Measures on a board: cycles if its overlay counts them, and times if it is a real one."""
 
 from dataclasses import replace
 from importlib import metadata
 
 from .. import throughput
+from .._base import VERSION
+from .._base.log import say
 from ..backends import open_configured
 from ..bitstream import manifest
 from ..bitstream.overlay import read_overlay
 from ..device import Device
 from ..flow.choice import ORIGINS
 from ..knobs import HAND_RTL, PRESETS, Config, configure
-from ..measure import bench
-from ..measure.record import BOARD, BY_HAND, OPEN_FLOW, VIVADO, Row, Timing
+from ..measure.record import BOARD, BY_HAND, CORE, OPEN_FLOW, VIVADO, Row, Timing
+from ..measure.run import job_cycles
 from ..schemes import OPERATIONS
 from .plan import Plan
 from .saved import printable
 
 
-def with_cycles(row: Row, device: Device, plan: Plan) -> Row:
-    """Every design meets the same seeded keys and messages."""
+def measure(plan: Plan) -> list[Row]:
+    configs: list[Config | None] = [*plan.configs] or [None]
+    rows = []
+    for number, config in enumerate(configs, 1):
+        say(f"[{number}/{len(configs)}] running {config or 'the overlay'}")
+        rows.append(_measure(plan, config))
+    return rows
+
+
+def _measure(plan: Plan, config: Config | None) -> Row:
     runs, batch = plan.request.runs, plan.request.batch
-    schemes = plan.schemes_on(device.family) or device.schemes
-    timings = [timing for name in schemes for timing in _timings(device, name, runs, batch)]
-    return replace(row, backend=device.backend, runs=runs, batch=batch, timings=timings)
-
-
-def measure_board(plan: Plan, config: Config | None, row: Row) -> Row:
     with open_configured(plan.request.backend, config, plan.request.board) as device:
-        row = with_cycles(row, device, plan)
-        row = replace(row, design=str(config or _design_of(device)), part=plan.request.part or "")
-        if device.simulated:  # whose clock and whose time say nothing of hardware
-            row = replace(row, origin=OPEN_FLOW, compiler=OPEN_FLOW)
-        else:
-            row = replace(row, origin=BOARD, mhz=device.clock_mhz and round(device.clock_mhz, 3))
+        schemes = plan.schemes_on(device.family) or device.schemes
+        timings = [timing for name in schemes for timing in _timings(device, name, runs, batch)]
+        design, part = str(config or _design_of(device)), plan.request.part or ""
+        row = Row(design, CORE, OPEN_FLOW, OPEN_FLOW, plan.commit, {"kemflow": VERSION}, part)
+        row = replace(row, backend=device.backend, runs=runs, batch=batch, timings=timings)
+        if not device.simulated:  # a simulator's clock says nothing of hardware
+            mhz = device.clock_mhz and round(device.clock_mhz, 3)
+            row = replace(row, origin=BOARD, compiler="", mhz=mhz)
         overlay = plan.request.board.overlay
         if device.backend == "pynq" or (overlay and device.backend == "pynq-sim"):
             row = _as_built(row, read_overlay(overlay or manifest.find()).manifest)
@@ -40,21 +46,20 @@ def measure_board(plan: Plan, config: Config | None, row: Row) -> Row:
 
 
 def _timings(device: Device, scheme: str, runs: int, batch: int) -> list[Timing]:
-    device.kem(scheme).keygen()
-    timings = {operation: Timing(scheme, operation) for operation in OPERATIONS}
-    # A simulator that counts no cycles has nothing to show, and `measure_cycles` says so.
-    if device.simulated or (device.last_run and device.last_run.cycles is not None):
-        for c in bench.measure_cycles(device, scheme, runs, batch):
-            timings[c.operation] = Timing(scheme, c.operation, c.median, c.per_job_in_batch)
     if device.simulated:
-        return list(timings.values())
+        return job_cycles(device, scheme, runs, batch)
+    device.kem(scheme).keygen()
+    if device.last_run and device.last_run.cycles is not None:
+        timings = job_cycles(device, scheme, runs, batch)
+    else:
+        timings = [Timing(scheme, operation) for operation in OPERATIONS]
     each_us = {
         (t.operation, t.batch): t.call_seconds and round(1e6 * t.call_seconds / t.batch, 2)
         for t in throughput.measure(device, scheme, sorted({1, batch}))
     }
     return [
-        replace(timing, call_us=each_us[name, 1], batch_call_us=each_us[name, batch])
-        for name, timing in timings.items()
+        replace(t, call_us=each_us[t.operation, 1], batch_call_us=each_us[t.operation, batch])
+        for t in timings
     ]
 
 

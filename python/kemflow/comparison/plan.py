@@ -23,10 +23,12 @@ from ..knobs import (
     require_known,
 )
 from ..measure import bench, provenance
+from ..measure.run import BLOCKS, CELLS, CYCLES
 from ..schemes import DEFAULT_FAMILY, SCHEMES, find_scheme, schemes_of
 from . import saved
 
-CYCLES, CELLS, BLOCKS, KERNELS = MEASURES = ("cycles", "cells", "blocks", "kernels")
+KERNELS = "kernels"
+MEASURES = (CYCLES, CELLS, BLOCKS, KERNELS)
 MAX_JOBS = 10_000
 _SIMULATED_BOARDS = ("pynq-sim", "xrt-sim")
 

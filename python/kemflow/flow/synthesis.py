@@ -37,16 +37,17 @@ _YOSYS = (
 class Cells:
     lut: int
     ff: int
-    carry4: int
     dsp: int
     bram36: float
+    carry4: int | None = None  # only Yosys counts these
+    slices: int | None = None  # and only Vivado these
 
     @property
     def area(self) -> float:
         return self.lut + 100 * self.dsp + 300 * self.bram36
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, kw_only=True)
 class Area(Cells):
     # Neither delay has routing in it, so neither gives a clock frequency.
     logic_delay_ns: float  # as measured for other designs: only paths from a DSP, a BRAM or a port

@@ -1,8 +1,11 @@
 """What one tool measured of one design. A figure that was not measured is None."""
 
-from dataclasses import dataclass, field, replace
+from collections.abc import Mapping, Sequence
+from dataclasses import asdict, dataclass, field
+from pathlib import Path
+from typing import Any
 
-from ..flow import synthesis
+from ..flow.synthesis import Cells as Cells  # noqa: PLC0414
 from ..knobs import FAMILIES, HAND_RTL
 from ..schemes import DEFAULT_FAMILY, OPERATIONS
 
@@ -10,18 +13,6 @@ OPEN_FLOW, VITIS, VIVADO, BOARD = ORIGINS = ("open flow", "Vitis HLS", "Vivado",
 BY_HAND = "hand-written"
 CORE = "core"
 AREA_TOOLS = {OPEN_FLOW: "Yosys", VITIS: VITIS, VIVADO: VIVADO}
-
-
-@dataclass(frozen=True)
-class Cells:
-    lut: int
-    ff: int
-    dsp: int
-    bram36: float
-
-    @property
-    def area(self) -> float:
-        return synthesis.Cells(self.lut, self.ff, 0, self.dsp, self.bram36).area
 
 
 @dataclass(frozen=True)
@@ -50,6 +41,7 @@ class Row:
     item: str = ""  # one result of a kernel, which the next two time
     latency: int | None = None
     interval: float | None = None
+    bench_cycles: int | None = None  # of a kernel's whole test bench
     cells: Cells | None = None
     blocks: dict[str, Cells] = field(default_factory=dict)
     logic_delay_ns: float | None = None
@@ -57,7 +49,12 @@ class Row:
     estimated_period_ns: float | None = None
     mhz: float | None = None  # the highest that Vivado met, or what a board reads back
     lines: int | None = None
+    # The rest belongs to one run, and is not saved.
     file: str = field(default="", compare=False)  # that it was read from
+    folder: Path | None = field(default=None, compare=False)  # with the reports of AMD's tool
+    details: Mapping[str, Any] = field(default_factory=dict, compare=False)  # of one tool alone
+    problems: Sequence[str] = field(default=(), compare=False)
+    gaps: Sequence[str] = field(default=(), compare=False)  # what is missing or unchecked
 
     @property
     def is_hand_rtl(self) -> bool:
@@ -71,13 +68,24 @@ class Row:
     def schemes(self) -> list[str]:
         return list(dict.fromkeys(timing.scheme for timing in self.timings))
 
-    def with_area(self, area: synthesis.Area) -> "Row":
-        return replace(
-            self,
-            cells=Cells(area.lut, area.ff, area.dsp, area.bram36),
-            logic_delay_ns=area.logic_delay_ns,
-            all_paths_delay_ns=area.all_paths_delay_ns,
-        )
+    def figures(self, scheme: str = "") -> dict[str, float]:
+        """Those that were measured, by their names in a sweep and in `synth --json`."""
+        cycles, in_batch = self.total(scheme) or self.latency, self.total(scheme, "batch_cycles")
+        time, time_us = cycles or self.bench_cycles, self.microseconds(cycles)
+        found = {
+            "cycles": cycles,
+            "interval": round(in_batch, 1) if in_batch else self.interval,
+            **{f"{t.operation}_cycles": t.cycles for t in self.timings if t.scheme == scheme},
+            "bench_cycles": self.bench_cycles,
+            **({**asdict(self.cells), "area": self.cells.area} if self.cells else {}),
+            "area_time": round(self.cells.area * time) if self.cells and time else None,
+            "logic_delay_ns": self.logic_delay_ns,
+            "all_paths_delay_ns": self.all_paths_delay_ns,
+            "estimated_period_ns": self.estimated_period_ns,
+            "fmax_mhz": self.mhz,
+            "time_us": time_us and round(time_us, 2),
+        }
+        return {name: figure for name, figure in found.items() if figure is not None}
 
     def triple(self, scheme: str, figure: str = "cycles") -> list[float | None]:
         """A field of Timing, for keygen, encaps and decaps."""

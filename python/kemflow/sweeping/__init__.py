@@ -1,14 +1,11 @@
-"""Design-space sweeps. This file loads the flow only when one of its functions is called."""
+"""Design-space sweeps."""
 
 import os
 from collections.abc import Mapping, Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING
 
-from . import needs
-
-if TYPE_CHECKING:
-    from .results import Results
+from . import plan, reading, runner
+from .results import Results
 
 Grid = Mapping[str, object]  # for each knob, a value or a list of them
 PathLike = str | os.PathLike[str]
@@ -21,7 +18,7 @@ def sweep(
     jobs: int | None = None,
     cluster: str | None = None,
     **settings: object,
-) -> "Results":
+) -> Results:
     """Builds, checks and measures a design for each combination of the knobs' values.
 
     `knobs` is a grid such as `{"lanes": [2, 4]}`, a list of grids, or the path of a TOML file.
@@ -31,9 +28,6 @@ def sweep(
     The results go to the folder `out`, or to one in the cache; calling again resumes. `jobs` points
     run at once, on this machine or on the Dask `cluster` at that address.
     """
-    needs.require("filelock", "plotly", "psutil")
-    from . import plan, reading, runner  # noqa: PLC0415
-
     if isinstance(knobs, str | os.PathLike):
         base = reading.sweep_file(Path(knobs))
     else:
@@ -41,8 +35,6 @@ def sweep(
     return runner.run(plan.of(base, settings), None if out is None else Path(out), jobs, cluster)
 
 
-def load(path: PathLike) -> "Results":
+def load(path: PathLike) -> Results:
     """Reads a results.json, or the folder that has one."""
-    from . import reading  # noqa: PLC0415
-
     return reading.results_file(Path(path))

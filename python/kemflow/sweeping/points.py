@@ -11,7 +11,7 @@ from ..errors import UsageError
 from ..flow import hand
 from ..flow.choice import Flow
 from ..flow.vitis import DEFAULT_CLOCK_MHZ, DEFAULT_PART, Target
-from ..knobs import Config, Value
+from ..knobs import HAND_RTL, Config, Value
 from ..schemes import DEFAULT_FAMILY, DEFAULT_SCHEME, OPERATIONS, SCHEMES, default_scheme
 
 # Only the first has figures. `wrong` failed a check, `failed` is a tool's failure, and `refused` is
@@ -88,6 +88,12 @@ class Method:
             return ""
         is_its_own = SCHEMES[self.scheme].family == design.family
         return self.scheme if is_its_own else default_scheme(design.family)
+
+    def origin_for(self, design: "Design") -> str:
+        compiler = self.flow_for(design).origin
+        if design.preset == HAND_RTL:
+            compiler = "hand RTL" if self.implement else "hand RTL, open flow"
+        return f"{compiler}, Vivado" if self.implement else compiler
 
     def flow_for(self, design: "Design") -> Flow:
         return Flow(self.flow, Target(self.part, float(design.values.get(CLOCK, 0))))

@@ -1,44 +1,58 @@
 """Reads sweep files and saved results, as people save them, and within limits."""
 
-import json
-import math
 import os
 import re
 from collections.abc import Iterator
 from contextlib import contextmanager
+from dataclasses import asdict, dataclass
 from pathlib import Path
-from typing import Any, get_args
+from typing import Any, TypeVar
+
+import tomli
 
 from .._base import textfile
 from ..errors import UsageError
 from ..flow.choice import ORIGINS
 from ..knobs import require_known
-from . import needs, plan, space
-from .points import FIGURES, Method, Point, Status
+from ..measure import stored
+from . import plan, space
+from .goal import Goal
+from .points import Method, Point
 from .results import FORMAT, JSON, Results
 
 MOST_TOML_BYTES, MOST_JSON_BYTES = 1 << 20, 16 << 20
-MOST_DEPTH = 16
 _TOML_FORMAT = 1
-# A string that never ends is matched too, so that no pattern starts over and takes quadratic time.
-_QUOTED = r'"(?:[^"\\\n]|\\.)*"?'
-_JSON_TEXT = re.compile(_QUOTED)
-_TOML_TEXT = re.compile(rf"""{_QUOTED}|'[^'\n]*'?|#.*""")
+_TOML_TEXT = re.compile(rf"""{stored.QUOTED}|'[^'\n]*'?|#.*""")
 _LONG_WORD = re.compile(r"\b\w{101}")
-_DOTTED_KEY = re.compile(rf"(?:\.[\w \t-]*){{{MOST_DEPTH}}}")
+_DOTTED_KEY = re.compile(rf"(?:\.[\w \t-]*){{{stored.MAX_DEPTH}}}")
+_READER = stored.Reader(max_items=50_000, smallest=0, largest=1e18)  # more points than 16 MiB hold
+_DAMAGED = "it does not hold the results of a sweep, or is damaged"
+_T = TypeVar("_T")
+
+
+@dataclass(frozen=True)
+class _ResultsFile:
+    method: Method
+    item: str
+    goal: Goal
+    points: list[Point]
+    hand_rtl: Point | None
+    complete: bool
+
+
+@dataclass(frozen=True)
+class _PointFile:
+    point: Point
 
 
 def sweep_file(path: Path) -> dict[str, Any]:
     """Its settings, which `plan.of` checks."""
-    needs.require("tomli")
-    import tomli  # noqa: PLC0415 - a board has no flow dependencies
-
     with _naming(path):
         text = textfile.text(path, MOST_TOML_BYTES)
         bare = _TOML_TEXT.sub("", text)
-        _require_shallow(bare)
+        stored.require_shallow(bare)
         if _DOTTED_KEY.search(bare):
-            raise UsageError(f"it is nested more than {MOST_DEPTH} deep")
+            raise UsageError(f"it is nested more than {stored.MAX_DEPTH} deep")
         if _LONG_WORD.search(bare):  # Python refuses to print a number of thousands of digits
             raise UsageError("it has a name or a number of more than 100 characters")
         try:
@@ -59,24 +73,21 @@ def sweep_file(path: Path) -> dict[str, Any]:
 
 def results_file(path: Path) -> Results:
     path = path / JSON if os.path.isdir(path) else path  # noqa: PTH112 - this never raises
-    with _naming(path), _record(path) as saved:
-        method = Method(**saved["method"])
-        _expect(method.flow in ORIGINS and isinstance(method.implement, bool))
-        _expect(all(isinstance(text, str) for text in (method.kernel, method.part, method.scheme)))
-        _expect(isinstance(saved["complete"], bool) and isinstance(saved["item"], str))
-        points = [_point(fields) for fields in saved["points"]]
-        hand_rtl = None if saved["hand_rtl"] is None else _point(saved["hand_rtl"])
-        for point in filter(None, [*points, hand_rtl]):
-            _expect(point.status != "ok" or point.figures.keys() >= set(method.figures))
-        goal = plan.goal_of(saved["goal"], method)
-        return Results(
-            method, saved["item"], goal, points, hand_rtl, saved["complete"], path.parent
-        )
+    with _naming(path):
+        saved = _record(path, _ResultsFile)
+        require_known("flow", saved.method.flow, ORIGINS)
+        for point in filter(None, [*saved.points, saved.hand_rtl]):
+            _require_sense(point, saved.method.figures)
+        goal = plan.goal_of(asdict(saved.goal), saved.method)
+    return Results(
+        saved.method, saved.item, goal, saved.points, saved.hand_rtl, saved.complete, path.parent
+    )
 
 
-def point_file(path: Path) -> Point:
-    with _record(path) as saved:
-        return _point(saved["point"])
+def point_file(path: Path, method: Method) -> Point:
+    point = _record(path, _PointFile).point
+    _require_sense(point, method.figures)
+    return point
 
 
 @contextmanager
@@ -87,42 +98,24 @@ def _naming(path: Path) -> Iterator[None]:
         raise UsageError(f"{path}: {error}") from None
 
 
-@contextmanager
-def _record(path: Path) -> Iterator[dict[str, Any]]:
-    text = textfile.text(path, MOST_JSON_BYTES)
-    _require_shallow(_JSON_TEXT.sub("", text))
+def _record(path: Path, kind: type[_T]) -> _T:
+    data = stored.read_json(path, MOST_JSON_BYTES)
+    if not isinstance(data, dict) or "format" not in data:
+        raise UsageError(_DAMAGED)
+    textfile.require_format(data["format"], FORMAT, "results")
     try:
-        saved = json.loads(text)
-    except ValueError as error:
-        raise UsageError(f"it is not JSON, or is cut short: {error}") from None
-    try:
-        textfile.require_format(saved["format"], FORMAT, "results")
-        yield saved
-    except (TypeError, LookupError, AttributeError, OverflowError):
-        raise UsageError("it does not hold the results of a sweep, or is damaged") from None
+        return _READER.typed(kind, data)
+    except UsageError as error:
+        raise UsageError(f"{_DAMAGED}: {error}") from None
 
 
-def _require_shallow(bare: str) -> None:
-    depth = 0
-    for bracket in re.finditer(r"[\[\]{}]", bare):
-        depth = depth + 1 if bracket[0] in "[{" else max(depth - 1, 0)
-        if depth > MOST_DEPTH:
-            raise UsageError(f"it is nested more than {MOST_DEPTH} deep")
-
-
-def _point(fields: dict[str, Any]) -> Point:
-    point = Point(**{k: v for k, v in fields.items() if k not in ("fits", "on_front")})
-    texts = [point.design, point.preset, point.command, point.problem, point.origin, point.log]
-    texts.append(point.scheme)
-    numbers = [*point.figures.values(), point.seconds, point.cpu_seconds or 0]
-    _expect(all(isinstance(text, str) for text in [*texts, *point.tools.values()]))
-    _expect(all(math.isfinite(number) and number >= 0 for number in numbers))
-    _expect(all(isinstance(v, str) or math.isfinite(v) for v in point.knobs.values()))
-    _expect(all(re.fullmatch(r"[a-z][a-z0-9_]*", name) for name in point.knobs))
-    _expect(point.status in get_args(Status) and point.figures.keys() <= FIGURES.keys())
-    return point
-
-
-def _expect(holds: bool) -> None:
-    if not holds:
-        raise TypeError
+def _require_sense(point: Point, measured: list[str]) -> None:
+    lacking = set(measured) - point.figures.keys() if point.status == "ok" else ()
+    odd_knobs = [name for name in point.knobs if not re.fullmatch(r"[a-z][a-z0-9_]*", name)]
+    for words, names in (
+        ("lacks the figure", lacking),
+        ("has the unknown figure", point.figures.keys() - set(measured)),
+        ("has the unknown knob", odd_knobs),
+    ):
+        if names:
+            raise UsageError(f"{_DAMAGED}: the point {point.design!r} {words} {min(names)!r}")

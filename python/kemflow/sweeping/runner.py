@@ -6,17 +6,19 @@ import time
 from dataclasses import asdict, replace
 from pathlib import Path
 
+from .._base import lazy
 from .._base.log import say
 from ..errors import KemflowError, UsageError
 from ..flow import cache, sources
 from ..knobs import HAND_RTL
 from ..sim import latency
-from . import needs, store, summary
+from . import store, summary
 from .plan import Plan, whole_number
 from .points import Design, Point, labels
 from .progress import Progress
 from .results import Results
 from .search import GridSearch, OptunaSearch, Search, refusal
+from .workers.cluster import ClusterPool
 from .workers.isolation import Job
 from .workers.pools import LocalPool, Pending, Pool
 
@@ -29,8 +31,8 @@ _PUBLISH_S = 20  # between rewrites of the results, while points come faster tha
 def run(plan: Plan, folder: Path | None, jobs: int | None, cluster: str | None) -> Results:
     folder = folder or cache.root() / "sweeps" / store.digest(asdict(plan))
     jobs = None if jobs is None else whole_number("jobs", jobs, 1, MOST_JOBS)
-    if plan.budget:
-        needs.require("optuna")
+    for package in ["plotly", *["optuna"] * bool(plan.budget)]:
+        lazy.load(package)  # now, and not after hours of work
     with contextlib.closing(_pool(jobs, cluster)) as pool:
         tools = pool.tool_versions(plan.method)
         with store.claimed(folder):
@@ -53,9 +55,6 @@ def _pool(jobs: int | None, cluster: str | None) -> Pool:
         return LocalPool(jobs)
     if not isinstance(cluster, str) or not _ADDRESS.fullmatch(cluster):
         raise UsageError("cluster must be a Dask scheduler's address, such as tcp://HOST:8786")
-    needs.require("distributed", extra="dask")
-    from .workers.cluster import ClusterPool  # noqa: PLC0415
-
     return ClusterPool(cluster, jobs)
 
 

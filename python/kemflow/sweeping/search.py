@@ -4,6 +4,7 @@ import random
 from collections.abc import Iterable, Iterator, Mapping
 from typing import TYPE_CHECKING, Protocol
 
+from .._base import lazy
 from ..errors import UsageError
 from ..knobs import Value
 from .plan import Plan
@@ -69,8 +70,7 @@ class OptunaSearch:
     """The tree-structured Parzen estimator. Only new and possible designs spend the budget."""
 
     def __init__(self, plan: Plan, earlier: Iterable[Point]) -> None:
-        import optuna  # noqa: PLC0415 - slow, and a grid does without it
-
+        optuna = lazy.load("optuna")  # which is slow, and a grid does without it
         assert plan.budget
         optuna.logging.set_verbosity(optuna.logging.WARNING)
         starters = min(10, max(2, plan.budget // 3))

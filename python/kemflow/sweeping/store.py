@@ -40,7 +40,7 @@ def claimed(folder: Path) -> Iterator[None]:
 
 class Store:
     def __init__(self, folder: Path, method: Method, tools: dict[str, str]) -> None:
-        self._folder = folder
+        self._folder, self._method = folder, method
         self._prefix = digest(asdict(method), tools)
 
     def points(self) -> list[Point]:
@@ -48,7 +48,7 @@ class Store:
         found = []
         for path in (self._folder / _POINTS).glob(f"{self._prefix}-*.json"):
             with contextlib.suppress(UsageError, OSError):
-                found.append((path.stat().st_mtime_ns, reading.point_file(path)))
+                found.append((path.stat().st_mtime_ns, reading.point_file(path, self._method)))
         return [point for _, point in sorted(found, key=lambda pair: pair[0])]
 
     def save(self, point: Point, log: str) -> Point:

@@ -6,25 +6,22 @@ from collections import Counter
 from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 import numpy as np
+from matplotlib.figure import Figure
 
 from ..._base import atomic
 from ...device import Device
 from ...errors import UsageError
 from ...flow import lowering, sources, synthesis
 from ...flow.choice import Flow
-from ...knobs import Config, require_known
+from ...knobs import DEFAULT_PRESET, Config, configure, require_known
 from ...schemes import OPERATIONS, scheme_on
 from ...sim import programs
 from ...sim.simulator import Recorder
 from .. import bench
-from . import analysis
+from . import analysis, figures
 from .trace import Replay, Stream
-
-if TYPE_CHECKING:
-    from matplotlib.figure import Figure
 
 MAX_JOBS = 64
 
@@ -84,15 +81,11 @@ class Profile:
         """By process and FIFO. They are the open flow's, and take Yosys minutes."""
         return synthesis.synthesise_parts(lowering.lower(sources.top("core"), self.config))
 
-    def figure(self) -> "Figure":
-        from . import figures  # noqa: PLC0415 - matplotlib is slow to load
-
+    def figure(self) -> Figure:
         return figures.timeline(self.title, self._timelines, self.chain)
 
     def save(self, path: str | Path) -> None:
         """Writes the timeline as .png, .svg or .pdf, or the handshakes as .vcd."""
-        from . import figures  # noqa: PLC0415
-
         path = Path(path)
         require_kind(path)
         if path.suffix.lower() == ".vcd":
@@ -135,6 +128,21 @@ class Profile:
 def require_kind(path: Path) -> None:
     if path.suffix.lower() not in (".png", ".svg", ".pdf", ".vcd"):
         raise UsageError(f"{path} must end in .png, .svg, .pdf or .vcd")
+
+
+def profile(
+    scheme: str | None = None,
+    operation: str = "decaps",
+    *,
+    jobs: int = 1,
+    preset: str = DEFAULT_PRESET,
+    **knobs: object,
+) -> Profile:
+    """Runs `jobs` jobs back to back on the simulated RTL, and shows where their cycles go.
+
+    The scheme is by default that of `device.kem()`.
+    """
+    return measure(configure(preset, knobs), scheme, operation, jobs)
 
 
 def measure(

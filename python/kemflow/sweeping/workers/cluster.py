@@ -8,17 +8,19 @@ from concurrent import futures
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from functools import partial
-from typing import TypeVar
+from types import ModuleType
+from typing import TYPE_CHECKING, TypeVar
 
-from distributed import Client, Future, KilledWorker, get_worker
-from distributed.worker import thread_state
-
+from ..._base import lazy
 from ...errors import KemflowError, ToolError, UsageError
 from .. import measuring
 from ..points import Method, Point
 from . import isolation
 from .isolation import Job
 from .pools import Pending
+
+if TYPE_CHECKING:
+    from distributed import Future
 
 CONNECT_S = 20
 PATIENCE_S = 600  # with no worker at all, or for one that other work keeps busy
@@ -34,7 +36,7 @@ class ClusterPool:
         self._threads, self._counted = 0, -float("inf")
         self._staffed = time.monotonic()
         try:
-            connect = partial(Client, address, timeout=CONNECT_S, set_as_default=False)
+            connect = partial(_dask().Client, address, timeout=CONNECT_S, set_as_default=False)
             self._client = _within(2 * CONNECT_S, connect)
         except (ValueError, TypeError) as error:
             raise UsageError(f"cannot use {address} as a Dask scheduler: {error}") from None
@@ -90,7 +92,7 @@ class ClusterPool:
 @dataclass
 class _Remote:
     job: Job
-    future: Future
+    future: "Future"
     deadline: float
     _outcome: tuple[Point, str] | None = None
 
@@ -112,7 +114,7 @@ class _Remote:
             answer: tuple[Point, str] = self.future.result(timeout=CONNECT_S)
         except futures.CancelledError:
             raise ToolError("the Dask scheduler has dropped the sweep; a rerun resumes") from None
-        except KilledWorker:
+        except _dask().KilledWorker:
             problem = "each worker that tried it died"
         except (TimeoutError, asyncio.TimeoutError):
             if not self._is_late():
@@ -123,6 +125,10 @@ class _Remote:
         else:
             return answer
         return self.job.point(status="failed", problem=problem), f"{problem}\n"
+
+
+def _dask() -> ModuleType:
+    return lazy.load("distributed", extra="dask")
 
 
 def _within(seconds: float, call: Callable[[], _T]) -> _T:
@@ -143,5 +149,5 @@ def _within(seconds: float, call: Callable[[], _T]) -> _T:
 
 def _on_worker(job: Job) -> tuple[Point, str]:
     """Dask cannot stop a task that has begun, so the task watches for its own cancellation."""
-    tasks, key = get_worker().state.tasks, thread_state.key
+    tasks, key = _dask().get_worker().state.tasks, _dask().worker.thread_state.key
     return isolation.run(job, lambda: key not in tasks or tasks[key].state == "cancelled")

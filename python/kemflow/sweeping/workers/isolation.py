@@ -14,7 +14,6 @@ from typing import Any
 
 import psutil
 
-from .. import measuring
 from ..points import Design, Method, Point, labels
 
 _POLL_S = 0.1
@@ -34,7 +33,7 @@ class Job:
         return Point(
             *labels(self.design, self.method),
             scheme=self.method.scheme_for(self.design),
-            origin=measuring.origin(self.method, self.design),
+            origin=self.method.origin_for(self.design),
             tools=self.tools,
             seconds=round(seconds, 3),
             **answer,
