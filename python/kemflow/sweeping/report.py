@@ -6,7 +6,8 @@ from html import escape
 from pathlib import Path
 from string import Template
 
-from . import needs, summary
+from .._base import lazy
+from . import summary
 from .points import FIGURES, Point, written
 from .results import Results
 
@@ -36,7 +37,7 @@ def axis_title(figure: str) -> str:
 
 
 def page(results: Results) -> str:
-    needs.require("plotly")
+    lazy.load("plotly")
     from plotly.offline import get_plotlyjs  # noqa: PLC0415
 
     points = [*results.points, *filter(None, [results.hand_rtl])]

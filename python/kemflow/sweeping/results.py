@@ -11,8 +11,8 @@ from itertools import groupby
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from .._base import VERSION, output
-from . import needs, plan
+from .._base import VERSION, lazy, output
+from . import plan
 from .goal import Goal
 from .points import Method, Point
 
@@ -67,7 +67,7 @@ class Results:
     @property
     def frame(self) -> "DataFrame":
         """The rows and columns of results.csv."""
-        needs.require("pandas")
+        lazy.load("pandas")
         import pandas  # noqa: PLC0415
 
         return pandas.DataFrame(self.rows(), columns=self.columns)
@@ -88,7 +88,7 @@ class Results:
 
     def plot(self, x: str | None = None, y: str | None = None) -> "Figure":
         """One figure against another; by default, the objectives."""
-        needs.require("matplotlib")
+        lazy.load("matplotlib")
         from . import plots  # noqa: PLC0415
 
         return plots.front(self, x, y)
