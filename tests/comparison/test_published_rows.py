@@ -4,7 +4,8 @@ import re
 
 import pytest
 
-from kemflow.measure import peers, published
+from kemflow.comparison import published
+from kemflow.measure import peers
 
 # Where each design's figures stand: a file, and patterns for the first and the last of its lines.
 NOTES, XING_LI = "notes/peers.md", "papers/xing-li-2021-compact-fpga.txt"

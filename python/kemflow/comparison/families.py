@@ -3,12 +3,13 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
-from ..measure import peers, published
+from ..measure import peers
 from ..measure.peers import Peer
-from ..measure.published import Published
-from ..report.formats import Section, Table
+from ..report.tables import Section, Table
 from ..schemes import DEFAULT_FAMILY, SCHEMES
+from . import published
 from .groups import Group
+from .published import Published
 from .tables import CELL_HEADINGS, number
 
 _HEADINGS = ["scheme", "design", "figures", "cycles", "us", "MHz", *CELL_HEADINGS]

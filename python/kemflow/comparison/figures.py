@@ -11,11 +11,11 @@ from matplotlib.patches import Patch
 from matplotlib.ticker import FuncFormatter, LogLocator, NullFormatter
 
 from ..measure import peers
-from ..measure.published import TITLE, Published
 from ..measure.record import BY_HAND, OPEN_FLOW, Row, ratio
 from ..schemes import DEFAULT_FAMILY, OPERATIONS
 from . import families
 from .groups import Group
+from .published import TITLE, Published
 from .tables import CELL_HEADINGS
 
 _HAND = "#555555"

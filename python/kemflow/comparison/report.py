@@ -14,12 +14,11 @@ from .._base import output
 from .._base.log import say
 from ..errors import ToolError
 from ..knobs import FAMILIES, require_known
-from ..measure import published
-from ..measure.published import Published
 from ..measure.record import Row
-from ..report import formats
+from ..report import tables as formats
 from ..schemes import DEFAULT_FAMILY, SCHEMES
-from . import families, groups, saved, spreadsheet, tables
+from . import families, groups, published, saved, spreadsheet, tables
+from .published import Published
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure

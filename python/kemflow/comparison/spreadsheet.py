@@ -5,9 +5,9 @@ import io
 from collections.abc import Iterator, Sequence
 from dataclasses import asdict
 
-from ..measure.published import Published
 from ..measure.record import CORE, Row
 from ..schemes import OPERATIONS
+from .published import Published
 from .tables import window
 
 _COLUMNS = (

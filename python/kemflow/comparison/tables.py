@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 
 from ..measure.record import BOARD, BY_HAND, OPEN_FLOW, VITIS, VIVADO, Cells, Row, ratio
-from ..report.formats import Section, Table
+from ..report.tables import Section, Table
 from ..schemes import OPERATIONS
 from .groups import Group
 

@@ -3,11 +3,11 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from ..comparison.tables import CELL_HEADINGS
-from ..report.formats import Section, Table
+from ..measure import peers
+from ..measure.peers import Peer, Triple
+from ..report.tables import Section, Table
 from ..schemes import OPERATIONS
-from . import peers
-from .peers import Peer, Triple
+from .tables import CELL_HEADINGS
 
 TITLE = "Published, or measured outside kemflow"
 _NOTHING = (None, None, None)
