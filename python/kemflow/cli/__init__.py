@@ -11,6 +11,7 @@ from contextlib import suppress
 from typing import IO, NoReturn
 
 from .._base import VERSION, lazy, process
+from .._base.text import printable
 from ..errors import CheckError, KemflowError, UsageError
 from .common import BAD_INPUT, CHECK_FAILED, TOOL_FAILED, Report
 
@@ -50,7 +51,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
         options = _parser(words).parse_args(words)
         report: Report = options.run(options)
         data = {"format": JSON_FORMAT, **report.data}
-        text = json.dumps(data, indent=2) if options.json else _printable(report.text)
+        text = json.dumps(data, indent=2) if options.json else printable(report.text, keep="\n")
         _write_result(f"{text}\n")
     except KemflowError as error:
         _complain(f"error: {error}")
@@ -80,7 +81,7 @@ def _write_result(text: str) -> None:
 
 def _complain(message: str) -> None:
     with suppress(OSError):  # the exit status still tells
-        _write(f"kemflow: {_printable(message)}\n", sys.stderr)
+        _write(printable(f"kemflow: {message}\n", keep="\n"), sys.stderr)
 
 
 def _write(text: str, stream: IO[str]) -> None:
@@ -108,8 +109,3 @@ def _parser(arguments: list[str]) -> argparse.ArgumentParser:
             command.add_argument("--json", action="store_true", help="print the result as JSON")
             command.set_defaults(run=module.run)
     return parser
-
-
-def _printable(text: str) -> str:
-    """A file's name may hold control characters, or bytes that are no text."""
-    return "".join(c if c.isprintable() or c == "\n" else ascii(c)[1:-1] for c in text)

@@ -8,6 +8,7 @@ from types import UnionType
 from typing import Any, get_args, get_origin, get_type_hints
 
 from .._base import textfile
+from .._base.text import printable as escaped
 from ..errors import UsageError
 from ..measure.record import BOARD, BY_HAND, OPEN_FLOW, ORIGINS, VITIS, VIVADO, Row
 from ..schemes import OPERATIONS
@@ -62,7 +63,7 @@ def read(path: Path) -> list[Row]:
 
 def printable(text: str) -> str:
     """Text as the format can hold it."""
-    return "".join(c if c.isprintable() else "?" for c in text[-MAX_TEXT:])
+    return escaped(text[-MAX_TEXT:])[-MAX_TEXT:]
 
 
 def _parse(text: str) -> object:

@@ -5,6 +5,7 @@ from pathlib import Path
 from xml.etree.ElementTree import Element, SubElement, indent, tostring
 
 from .._base import atomic
+from .._base.text import printable
 from ..errors import UsageError
 
 _OUR_NAME = "kemflow kat"
@@ -28,9 +29,9 @@ class JUnitFile:
             raise UsageError(f"cannot write {path}: {error.strerror}") from None
 
     def note(self, suite: str, record: str, problem: str, kind: str = "failure") -> None:
-        case = Element("testcase", classname=_legal(suite), name=_legal(record))
+        case = Element("testcase", classname=printable(suite), name=printable(record))
         if problem:
-            SubElement(case, kind, message=_legal(problem)).text = _legal(problem)
+            SubElement(case, kind, message=printable(problem)).text = printable(problem)
         self._cases[suite].append(case)
 
     def note_error(self, message: str) -> None:
@@ -39,10 +40,10 @@ class JUnitFile:
     def write(self) -> None:
         root = Element("testsuites", name=_OUR_NAME)
         for name, cases in self._cases.items():
-            suite = SubElement(root, "testsuite", name=_legal(name))
+            suite = SubElement(root, "testsuite", name=printable(name))
             properties = SubElement(suite, "properties")
             for key, value in (self.properties | self.suite_properties.get(name, {})).items():
-                SubElement(properties, "property", name=key, value=_legal(value))
+                SubElement(properties, "property", name=key, value=printable(value))
             suite.extend(cases)
         for element in (root, *root):
             for count, tag in (("tests", "testcase"), ("failures", "failure"), ("errors", "error")):
@@ -56,8 +57,3 @@ def _is_a_report(path: Path) -> bool:
     with path.open("rb") as file:
         head = file.read(_REPORT_HEAD_BYTES)
     return not head or b"<testsuite" in head
-
-
-def _legal(text: str) -> str:
-    """XML cannot hold most control characters, nor the bytes of a name that is no text."""
-    return "".join(c if c.isprintable() else ascii(c)[1:-1] for c in text)
