@@ -28,7 +28,7 @@ def shown(tmp_path):
 
 
 def designs_beside(text, scheme):
-    return re.findall(rf"^\| {scheme} \| ([^|]+) \| published", text.replace("\\", ""), re.M)
+    return re.findall(rf"^\| {scheme} +\| ([^|]+?) +\| published", text.replace("\\", ""), re.M)
 
 
 def test_a_scheme_stands_beside_the_same_scheme(shown):

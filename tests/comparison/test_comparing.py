@@ -184,5 +184,6 @@ def test_the_notebook(flow, tmp_path):
     NotebookClient(notebook, timeout=900, resources={"metadata": {"path": tmp_path}}).execute()
     shown = [out.get("data", {}) for cell in notebook.cells for out in cell.get("outputs", ())]
     assert sum("image/png" in data for data in shown) == 3
-    assert any("| hand-rtl | ML-KEM-768 |" in data.get("text/markdown", "") for data in shown)
+    tables = " ".join(word for data in shown for word in data.get("text/markdown", "").split())
+    assert "| hand-rtl | ML-KEM-768 |" in tables
     assert (tmp_path / "comparison/comparison.json").is_file()

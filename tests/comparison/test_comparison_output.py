@@ -4,12 +4,13 @@ import csv
 import io
 import json
 import re
+import sys
 
 import pytest
 
 import kemflow
 from kemflow.comparison import report
-from support import kemflow_command
+from support import kemflow_command, run
 from support.made_up import EVERYTHING, HAND, HLS, ROUTED, timings, write
 
 AWKWARD = r"=1+[a](b)|<i>*$\x$&%#_{}~^"
@@ -29,7 +30,8 @@ def tables(comparison):
     for section in re.split(r"^## ", comparison.markdown(), flags=re.MULTILINE)[1:]:
         title, *parts = section.split("\n\n### ")
         for part in parts:
-            rows = [line[2:-2].split(" | ") for line in part.splitlines() if line.startswith("| ")]
+            lines = [line for line in part.splitlines() if line.startswith("| ")]
+            rows = [re.split(r" +\| +", line[2:-2].strip()) for line in lines]
             found.setdefault(title, {})[part.partition("\n")[0]] = rows[1:]
     return found
 
@@ -138,7 +140,12 @@ def test_the_command_saves_every_format_and_reads_its_own(tmp_path):
     assert tabulars(again.stdout) == tabulars((out / "comparison.tex").read_text()) != []
 
 
-def test_a_board_without_matplotlib_still_saves_its_tables(compared, tmp_path, monkeypatch, capsys):
-    monkeypatch.setattr(report, "find_spec", lambda _: None)
-    assert compared(HLS).save(tmp_path / "out") == list(report.TABLE_FILES)
-    assert "no plots" in capsys.readouterr().err
+def test_a_board_without_the_flows_packages_still_saves_its_tables(tmp_path):
+    missing = ["filelock", "matplotlib", "pandas", "plotly", "psutil", "pyosys", "scipy", "vcd"]
+    program = f"import sys; sys.modules.update(dict.fromkeys({missing})); import kemflow.__main__"
+    file, out = write(tmp_path / "a.json", HLS), tmp_path / "out"
+    done = run(
+        sys.executable, "-c", program, "compare", "--no-measure", "--from", file, "--out", out
+    )
+    assert {path.name for path in out.glob("[!.]*")} == set(report.TABLE_FILES)
+    assert ("no plots" in done.stderr, "Xing & Li" in done.stdout) == (True, True)

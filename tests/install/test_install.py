@@ -20,7 +20,7 @@ from support import ROOT, board_image, require_programs, run
 from support.site import Site
 
 FLOW = {"filelock", "matplotlib", "pyosys", "pyvcd", "scipy"}
-FLOW |= {"optuna", "pandas", "plotly", "psutil", "tomli"}
+FLOW |= {"optuna", "pandas", "plotly", "psutil"}
 
 
 @pytest.fixture(autouse=True)
@@ -66,7 +66,7 @@ def check_the_boards_packages(board):
     assert re.search(r"cmake --build .* -j1\b", board.log)
     added = run(board.programs / "python", "-m", "pip", "list", "--local", "--format", "json")
     names = {package["name"].replace("_", "-") for package in json.loads(added.stdout)}
-    assert names == {"kemflow", "pyasn1", "pyasn1-alt-modules", "tabulate"}
+    assert names == {"kemflow", "pyasn1", "pyasn1-alt-modules", "tabulate", "tomli"}
 
 
 def check_the_driver(board, tmp_path):
@@ -92,6 +92,7 @@ def check_the_files(wheel):
             "kemflow/project-files/host/CMakeLists.txt",
             "kemflow/project-files/host/python/build_backend.py",
             "kemflow/project-files/pyproject.toml",
+            "kemflow/measure/peers.toml",
             "kemflow/sim/board/kemflow.hwh",
             "kemflow/sim/board/harness/fabric.v",
             "kemflow/notebooks/1_key_exchange.ipynb",

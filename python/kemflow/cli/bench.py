@@ -9,6 +9,7 @@ from ..backends import open_configured
 from ..device import Device
 from ..knobs import DESIGNS, configure
 from ..measure import bench, bounds, peers
+from ..report.labels import AT_THE_CORE, AT_THE_PORT
 from ..schemes import DEFAULT_FAMILY, find_scheme
 from . import common, flows
 from .common import Report
@@ -20,8 +21,6 @@ _YARDSTICKS = """\
 Hand RTL for Kyber (round 3): Xing & Li, TCHES 2021, published; 2 DSP and 3 BRAM36.
 Hand RTL for ML-KEM: HOPE-MLKEM, simulated without its input and output; 16 DSP and 28 BRAM36.
 Lower bound: counted, for this design's sponges, multiplier and ports."""
-_AT_THE_CORE = "from a job's first request word to its last reply word"
-_AT_THE_PORT = "the overlay's counter, from the first read of memory to the last write"
 _ON_A_SIMULATOR = """\
 A simulated core has cycles and no time. "Level at" is the clock at which they would take as long
 as the CPU does, with no host time; it is not a clock that the core is known to reach."""
@@ -102,8 +101,8 @@ def _records(device: Device, schemes: list[str], options: Namespace) -> list[dic
 
 def _origin_of_cycles(device: Device, options: Namespace) -> str:
     if device.backend == "cosim":
-        return f"simulated RTL ({flows.flow_of(options)}), {_AT_THE_CORE}"
-    return f"{_AT_THE_PORT}{' (simulated)' * device.simulated}"
+        return f"simulated RTL ({flows.flow_of(options)}), {AT_THE_CORE}"
+    return f"{AT_THE_PORT}{' (simulated)' * device.simulated}"
 
 
 def _times(device: Device, schemes: list[str], batch: int) -> Report:

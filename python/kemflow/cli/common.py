@@ -4,13 +4,12 @@ from argparse import ArgumentParser, ArgumentTypeError, Namespace
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 
-from tabulate import tabulate
-
 from ..backends import BACKENDS, open_configured
 from ..device import Device
 from ..drivers import options as board_options
 from ..errors import UsageError
 from ..knobs import DEFAULT_PRESET, DESIGNS, KNOBS, Config, configure
+from ..report.tables import Table
 
 DONE, CHECK_FAILED, BAD_INPUT, TOOL_FAILED = range(4)
 
@@ -32,21 +31,30 @@ def add_design(parser: ArgumentParser) -> None:
 
 def add_device(parser: ArgumentParser) -> None:
     default = "a board's overlay if there is one, else cosim"
-    parser.add_argument("--backend", help=f"{', '.join(BACKENDS)} (default: {default})")
-    parser.add_argument("--overlay", metavar="PATH", help="an overlay's folder, or an xclbin")
-    parser.add_argument("--timeout", type=float, metavar="S", help="for one transfer on a board")
-    parser.add_argument("--card", type=int, default=0, metavar="INDEX", help="XRT's device")
+    add_backend(parser, f"{', '.join(BACKENDS)} (default: {default})")
     add_design(parser)
 
 
-def config_of(options: Namespace) -> Config:
+def add_backend(parser: ArgumentParser, choices: str) -> None:
+    parser.add_argument("--backend", help=choices)
+    parser.add_argument("--overlay", metavar="PATH", help="an overlay's folder, or an xclbin")
+    parser.add_argument("--timeout", type=float, metavar="S", help="for one transfer on a board")
+    parser.add_argument("--card", type=int, default=0, metavar="INDEX", help="XRT's device")
+
+
+def knobs_of(options: Namespace) -> dict[str, str]:
     knobs = {}
     for setting in options.set:
         name, equals, value = setting.partition("=")
         if not equals:
             raise UsageError(f"--set takes KNOB=VALUE, not {setting!r}")
         knobs[name.strip()] = value.strip()
-    return configure(DEFAULT_PRESET if options.preset is None else options.preset, knobs)
+    return knobs
+
+
+def config_of(options: Namespace) -> Config:
+    preset = DEFAULT_PRESET if options.preset is None else options.preset
+    return configure(preset, knobs_of(options))
 
 
 def device_of(options: Namespace, schemes: Sequence[str] = ()) -> Device:
@@ -71,10 +79,4 @@ def number(least: int, most: int) -> Callable[[str], int]:
 
 def table(headings: Sequence[str], rows: Iterable[Sequence[object]], names: int = 1) -> str:
     """The first `names` columns are text; the rest are figures."""
-    cells = [[_cell(value) for value in row] for row in rows]
-    sides = ["left"] * names + ["right"] * (len(headings) - names)
-    return tabulate(cells, headings, disable_numparse=True, colalign=sides if cells else None)
-
-
-def _cell(value: object) -> str:
-    return "-" if value is None else f"{value:,}" if isinstance(value, int | float) else str(value)
+    return Table(headings=headings, rows=list(rows), names=names).text()

@@ -47,10 +47,7 @@ def add_arguments(parser: ArgumentParser) -> None:
     parser.add_argument(
         "--implement", action="store_true", help="place and route in Vivado; find each Fmax"
     )
-    parser.add_argument("--backend", help="pynq, xrt, pynq-sim or xrt-sim, to measure on a board")
-    parser.add_argument("--overlay", metavar="PATH", help="an overlay's folder, or an xclbin")
-    parser.add_argument("--timeout", type=float, metavar="S", help="for one transfer on a board")
-    parser.add_argument("--card", type=int, default=0, metavar="INDEX", help="XRT's device")
+    common.add_backend(parser, "pynq, xrt, pynq-sim or xrt-sim, to measure on a board")
 
 
 def run(options: Namespace) -> Report:
@@ -58,20 +55,11 @@ def run(options: Namespace) -> Report:
         raise UsageError("--json and --format both choose the output; --out saves every format")
     if options.out:
         output.require_writable(options.out, report.TABLE_FILES)
-    chosen: dict[str, Any] = {name: getattr(options, name) for name in _KEYWORDS}
-    chosen |= _knobs(options.set)
+    chosen: dict[str, Any] = common.knobs_of(options)
+    for name in chosen:  # or one could pass for another keyword
+        require_known("knob", name, KNOBS)
+    chosen |= {name: getattr(options, name) for name in _KEYWORDS}
     comparison = compare(options.preset, options.scheme, measure=not options.no_measure, **chosen)
     if options.out:
         say(f"wrote {len(comparison.save(options.out))} files in {options.out}")
     return Report(getattr(comparison, options.format or "text")(), comparison.data())
-
-
-def _knobs(settings: list[str]) -> dict[str, str]:
-    knobs = {}
-    for setting in settings:
-        name, equals, value = (part.strip() for part in setting.partition("="))
-        if not equals:
-            raise UsageError(f"--set takes KNOB=VALUE, not {setting!r}")
-        require_known("knob", name, KNOBS)
-        knobs[name] = value
-    return knobs

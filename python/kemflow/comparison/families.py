@@ -5,18 +5,17 @@ from dataclasses import replace
 
 from ..measure import peers
 from ..measure.peers import Peer
+from ..report.labels import CELLS, number
 from ..report.tables import Section, Table
 from ..schemes import DEFAULT_FAMILY, SCHEMES
 from . import published
 from .groups import Group
 from .published import Published
-from .tables import CELL_HEADINGS, number
 
-_HEADINGS = ["scheme", "design", "figures", "cycles", "us", "MHz", *CELL_HEADINGS]
+_HEADINGS = ["scheme", "design", "figures", *published.HEADINGS]
 _CAUTION = (
     "This family is superseded, and is here for comparison. Clocks, tools and windows differ from "
-    "row to row, so take no ratio without reading the notes. Triples are keygen / encaps / decaps, "
-    "and k is a thousand cycles, as the source rounds them."
+    f"row to row, so take no ratio without reading the notes. {published.KEY}"
 )
 
 
@@ -26,7 +25,7 @@ def rows(schemes: Sequence[str]) -> list[Published]:
 
 def section(family: str, schemes: Sequence[str], groups: Sequence[Group]) -> Section:
     """`groups` are the family's; `schemes` may also have those of other families."""
-    lines: list[list[str | None]] = []
+    lines: list[list[object]] = []
     notes, alone = {}, []
     for scheme in (name for name in schemes if SCHEMES[name].family == family):
         lines += _measured(scheme, groups)
@@ -54,15 +53,19 @@ def pairs(groups: Sequence[Group]) -> dict[str, tuple[list[Group], list[Publishe
 
 def _peers(scheme: str) -> list[tuple[Peer, int]]:
     every = (*peers.PEERS, *peers.FAMILY_PEERS)
-    return [(p, size) for p in every for size in p.sets if peers.our_name(p.scheme, size) == scheme]
+    return [(p, size) for p in every for size in p.sets if p.our_name(size) == scheme]
 
 
-def _measured(scheme: str, groups: Sequence[Group]) -> Iterator[list[str | None]]:
+def _measured(scheme: str, groups: Sequence[Group]) -> Iterator[list[object]]:
     for group in groups:
         for label, row in group.cores.items():
             if row.total(scheme):
-                cycles = " / ".join(number(count) or "-" for count in row.triple(scheme))
-                used = [getattr(row.cells, name, None) for name in peers.CELL_NAMES]
-                cells = [None if count is None else f"{count:,}" for count in used]
+                cells = [getattr(row.cells, name, None) for name in CELLS]
                 names = [scheme, f"kemflow, {label}", f"measured, {row.origin}"]
-                yield [*names, cycles, None, number(row.mhz, 1), *cells]
+                yield [
+                    *names,
+                    published.triple(row.triple(scheme)),
+                    None,
+                    number(row.mhz, 1),
+                    *cells,
+                ]

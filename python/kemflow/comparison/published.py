@@ -4,17 +4,18 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from ..measure import peers
-from ..measure.peers import Peer, Triple
-from ..report.tables import Section, Table
+from ..measure.peers import Peer
+from ..report.labels import CELLS
+from ..report.tables import Section, Table, cell_text
 from ..schemes import OPERATIONS
-from .tables import CELL_HEADINGS
 
 TITLE = "Published, or measured outside kemflow"
+HEADINGS = ("cycles", "us", "MHz", *CELLS.values())
+KEY = "Triples are keygen / encaps / decaps, and k is a thousand cycles, as the source rounds them."
 _NOTHING = (None, None, None)
 _CAUTION = (
     "Tools, devices, schemes and windows differ from row to row, and from ours, so take no ratio "
-    "without reading its note. Triples are keygen / encaps / decaps, and k is a thousand cycles, "
-    "as the source rounds them. Faster hand RTL than any here has been published."
+    f"without reading its note. {KEY} Faster hand RTL than any here has been published."
 )
 
 
@@ -55,16 +56,19 @@ def row(peer: Peer, size: int) -> Published:
         dict(zip(OPERATIONS, cycles, strict=True)),
         dict(zip(OPERATIONS, peer.microseconds.get(size, _NOTHING), strict=True)),
         peer.mhz.get(size),
-        dict(zip(peers.CELL_NAMES, peer.cells.get(size, [None] * 4), strict=True)),
+        dict(zip(CELLS, peer.cells.get(size, [None] * 4), strict=True)),
     )
 
 
-def figures(peer: Peer, size: int) -> list[str | None]:
-    return [
-        _triple(peer.cycles.get(size), "k" * peer.in_thousands),
-        _triple(peer.microseconds.get(size)),
-        *map(_printed, [peer.mhz.get(size), *peer.cells.get(size, [None] * 4)]),
-    ]
+def figures(peer: Peer, size: int) -> list[object]:
+    """Under HEADINGS."""
+    cycles = triple(peer.cycles.get(size, ()), "k" * peer.in_thousands)
+    others = [peer.mhz.get(size), *peer.cells.get(size, [None] * 4)]
+    return [cycles, triple(peer.microseconds.get(size, ())), *others]
+
+
+def triple(values: Sequence[float | None], unit: str = "") -> str | None:
+    return " / ".join(cell_text(value) + unit * bool(value) for value in values) or None
 
 
 def note(p: Peer) -> str:
@@ -79,14 +83,5 @@ def _table(kind: str, schemes: Sequence[str]) -> Table:
         for peer in chosen
         for size in _sets(peer, schemes)
     ]
-    notes = list(map(note, chosen))
-    headings = ["design", "set", "cycles", "us", "MHz", *CELL_HEADINGS]
-    return Table(kind[0].upper() + kind[1:], headings, lines, 1, items=notes)
-
-
-def _triple(values: Triple | None, unit: str = "") -> str | None:
-    return " / ".join(_printed(value, unit) or "-" for value in values) if values else None
-
-
-def _printed(value: float | None, unit: str = "") -> str | None:
-    return None if value is None else f"{value:,}{unit}"
+    title, notes = kind[0].upper() + kind[1:], list(map(note, chosen))
+    return Table(title, ["design", "set", *HEADINGS], lines, items=notes)

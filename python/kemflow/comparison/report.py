@@ -1,9 +1,7 @@
 """A comparison's rows, and every form in which they can be shown or saved."""
 
-import io
 import json
 import os
-import warnings
 from collections.abc import Callable, Sequence
 from dataclasses import asdict, dataclass
 from importlib.util import find_spec
@@ -12,19 +10,18 @@ from typing import TYPE_CHECKING, Any
 
 from .._base import output
 from .._base.log import say
-from ..errors import ToolError
 from ..knobs import FAMILIES, require_known
 from ..measure.record import Row
-from ..report import tables as formats
+from ..report import plots
+from ..report.tables import Section, paragraphs
 from ..schemes import DEFAULT_FAMILY, SCHEMES
-from . import families, groups, published, saved, spreadsheet, tables
+from . import families, figures, groups, published, saved, spreadsheet, tables
 from .published import Published
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
 TABLE_FILES = (saved.NAME, "comparison.txt", "comparison.md", "comparison.tex", "comparison.csv")
-_DPI = 110
 
 
 @dataclass(frozen=True, repr=False)
@@ -35,7 +32,7 @@ class Comparison:
     schemes: Sequence[str] = ()  # those to show, or else all
 
     @property
-    def published(self) -> list[published.Published]:
+    def published(self) -> list[Published]:
         rows = self._usual_published
         return rows + [row for row in families.rows(self._other_schemes) if row not in rows]
 
@@ -47,13 +44,13 @@ class Comparison:
         return json.dumps(self.data(), indent=2)
 
     def text(self) -> str:
-        return formats.text(self._sections())
+        return paragraphs(*map(Section.text, self._sections()))
 
     def markdown(self) -> str:
-        return formats.markdown(self._sections())
+        return paragraphs(*map(Section.markdown, self._sections()))
 
     def latex(self) -> str:
-        return formats.latex(self._sections())
+        return paragraphs(*map(Section.latex, self._sections()))
 
     def csv(self) -> str:
         return spreadsheet.encode(self._shown, self.published, self.schemes)
@@ -64,17 +61,13 @@ class Comparison:
         return list(self._plots())
 
     def figure(self, name: str = "headline") -> "Figure":
-        plots = self._plots()
-        require_known("plot", name, plots)
-        return plots[name]()
+        drawers = self._plots()
+        require_known("plot", name, drawers)
+        return drawers[name]()
 
     def image(self, name: str = "headline", kind: str = "png") -> bytes:
         require_known("kind of image", kind, ("png", "pdf"))
-        data = io.BytesIO()
-        with warnings.catch_warnings():
-            warnings.filterwarnings("ignore", "Glyph .* missing")  # from a saved file's names
-            self.figure(name).savefig(data, format=kind, dpi=_DPI)
-        return data.getvalue()
+        return plots.image(self.figure(name), kind)
 
     def save(self, folder: str | os.PathLike[str]) -> list[str]:
         """Writes the tables in every format, and the plots as PNG and PDF. Returns their names."""
@@ -111,9 +104,9 @@ class Comparison:
         others = set(self._families) - {DEFAULT_FAMILY}
         return [name for name in self.schemes or SCHEMES if SCHEMES[name].family in others]
 
-    def _sections(self) -> list[formats.Section]:
+    def _sections(self) -> list[Section]:
         every = groups.grouped(self._shown, self.schemes)
-        sections: list[formats.Section] = []
+        sections: list[Section] = []
         for family in self._families:
             own = [group for group in every if group.family == family]
             sections += map(tables.section, own)
@@ -124,10 +117,6 @@ class Comparison:
         return sections
 
     def _plots(self) -> dict[str, Callable[[], "Figure"]]:
-        if not find_spec("matplotlib"):
-            raise ToolError("matplotlib is missing; install kemflow with its [flow] extra")
-        from . import figures  # noqa: PLC0415 - matplotlib is slow to load
-
         every = groups.grouped(self._shown, self.schemes)
         return figures.available(every, self._usual_published)
 

@@ -1,11 +1,10 @@
 """Every figure in one CSV table, whose first column tells the kinds of row apart."""
 
-import csv
-import io
 from collections.abc import Iterator, Sequence
 from dataclasses import asdict
 
 from ..measure.record import CORE, Row
+from ..report.tables import Table
 from ..schemes import OPERATIONS
 from .published import Published
 from .tables import window
@@ -23,11 +22,8 @@ _Record = dict[str, object]
 def encode(measured: Sequence[Row], published: Sequence[Published], schemes: Sequence[str]) -> str:
     records = [record for row in measured for record in _measured(row, schemes)]
     records += [record for row in published for record in _published(row)]
-    text = io.StringIO()
-    writer = csv.writer(text, lineterminator="\n")
-    writer.writerow(_COLUMNS)
-    writer.writerows([_inert(record.get(name)) for name in _COLUMNS] for record in records)
-    return text.getvalue().rstrip("\n")
+    rows = [[record.get(name) for name in _COLUMNS] for record in records]
+    return Table(headings=_COLUMNS, rows=rows).csv("\n").rstrip("\n")
 
 
 def _measured(row: Row, schemes: Sequence[str]) -> Iterator[_Record]:
@@ -58,9 +54,3 @@ def _published(row: Published) -> Iterator[_Record]:
         cycles, time = row.cycles[operation], row.microseconds[operation]
         if cycles or time:
             yield whole | {"operation": operation, "cycles": cycles, "us": time}
-
-
-def _inert(value: object) -> object:
-    """A spreadsheet would run text that starts like a formula."""
-    is_formula = isinstance(value, str) and value.lstrip().startswith(("=", "+", "-", "@"))
-    return f"'{value}" if is_formula else value

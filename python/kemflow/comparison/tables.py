@@ -3,11 +3,12 @@
 from collections.abc import Iterable
 
 from ..measure.record import BOARD, BY_HAND, OPEN_FLOW, VITIS, VIVADO, Cells, Row, ratio
+from ..report.labels import AT_THE_CORE, AT_THE_PORT, CELLS, HEADINGS, number, versions
 from ..report.tables import Section, Table
 from ..schemes import OPERATIONS
 from .groups import Group
 
-CELL_HEADINGS = ("LUT", "FF", "DSP", "BRAM36")
+_DELAYS = ("logic_delay_ns", "all_paths_delay_ns", "estimated_period_ns")
 _OVER_HAND = "over\nhand RTL"
 _LINES = "Lines leave out blanks and comments; the C++'s include every knob's alternatives."
 _CELL_NOTES = {
@@ -27,13 +28,8 @@ def section(group: Group) -> Section:
 
 def window(row: Row) -> str:
     if row.backend == "cosim":
-        return "Verilator, from a job's first request word to its last reply word"
-    counter = "the overlay's counter, from the first read of memory to the last write"
-    return counter if row.origin == BOARD else f"{counter}, simulated"
-
-
-def number(value: float | None, digits: int = 0) -> str | None:
-    return None if value is None else f"{value:,.{digits}f}"
+        return f"Verilator, {AT_THE_CORE}"
+    return AT_THE_PORT if row.origin == BOARD else f"{AT_THE_PORT}, simulated"
 
 
 def _cycles(group: Group) -> Table:
@@ -82,13 +78,12 @@ def _calls(group: Group) -> Table:
 
 def _cells(group: Group) -> Table:
     rows = [
-        [label, *_used(row.cells), *_delays(row), number(row.mhz, 1)]
-        for label, row in group.cores.items()
-        if row.cells
+        [label, *_used(r.cells), *(number(getattr(r, d), 2) for d in _DELAYS), number(r.mhz, 1)]
+        for label, r in group.cores.items()
+        if r.cells
     ]
-    clocks = ["logic delay,\nns", "over all\npaths, ns", "estimated\nperiod, ns", "Fmax,\nMHz"]
-    note = _CELL_NOTES.get(group.origin, "")
-    return Table("Cells", ["design", *CELL_HEADINGS, *clocks], rows, 1, note)
+    headings = ["design", *(HEADINGS[name] for name in (*CELLS, *_DELAYS, "fmax_mhz"))]
+    return Table("Cells", headings, rows, 1, _CELL_NOTES.get(group.origin, ""))
 
 
 def _totals(group: Group) -> Table:
@@ -129,7 +124,7 @@ def _blocks(group: Group) -> Table:
         "Each instance is synthesised apart, so the blocks add up to more than the core. The "
         "transforms include the point-wise products. Buffers are the memories between the blocks."
     )
-    return Table("Blocks", ["block", "design", *CELL_HEADINGS, "area", _OVER_HAND], rows, 2, note)
+    return Table("Blocks", ["block", "design", *CELLS.values(), "area", _OVER_HAND], rows, 2, note)
 
 
 def _kernels(group: Group) -> Table:
@@ -139,7 +134,7 @@ def _kernels(group: Group) -> Table:
         size = [*_used(row.cells), _times_over(ratio(_area(row), _area(group.hand_rtl(row))))]
         rows.append([label, *timed, *size, number(row.all_paths_delay_ns, 2), number(row.lines)])
     items = dict.fromkeys(f"{r.top}: a result is {r.item}." for r in group.kernels.values())
-    headings = ["kernel", "latency,\ncycles", "interval,\ncycles", *CELL_HEADINGS]
+    headings = ["kernel", "latency,\ncycles", "interval,\ncycles", *CELLS.values()]
     headings += ["area over\nhand RTL", "delay over all\npaths, ns", "lines of\nsource"]
     note = (
         "Only the language differs, and one bench checks and times both. Latency is to the end of "
@@ -158,7 +153,7 @@ def _sources(group: Group) -> Table:
                 row.compiler, f"C++ compiled by {'the ' * (row.compiler != VITIS)}{row.compiler}"
             ),
             f"commit {row.commit or 'unknown'}",
-            ", ".join(f"{tool} {version}".strip() for tool, version in row.tools.items()),
+            versions(row.tools),
             row.part,
             f"{row.runs} single jobs and a batch of {row.batch}" if row.runs else "",
             f"from {row.file}" if row.file else "",
@@ -181,17 +176,12 @@ def _time_headings() -> list[str]:
 
 def _used(cells: Cells | None) -> list[str | None]:
     if not cells:
-        return [None] * len(CELL_HEADINGS)
+        return [None] * len(CELLS)
     return [number(cells.lut), number(cells.ff), number(cells.dsp), f"{cells.bram36:g}"]
 
 
 def _area(row: Row | None) -> float | None:
     return row.cells.area if row and row.cells else None
-
-
-def _delays(row: Row) -> list[str | None]:
-    delays = (row.logic_delay_ns, row.all_paths_delay_ns, row.estimated_period_ns)
-    return [number(delay, 2) for delay in delays]
 
 
 def _rate(microseconds: float | None) -> str | None:

@@ -3,7 +3,8 @@
 from collections.abc import Iterable
 from dataclasses import dataclass
 
-from .points import Point, written
+from ..report.labels import written
+from .points import Point
 
 _HIGHER_IS_BETTER = ("fmax_mhz",)
 

@@ -18,24 +18,6 @@ from ..schemes import DEFAULT_FAMILY, DEFAULT_SCHEME, OPERATIONS, SCHEMES, defau
 # an impossible combination of knobs.
 Status = Literal["ok", "wrong", "failed", "timeout", "refused"]
 CLOCK = "clock_mhz"  # is swept like a knob where AMD's tools build
-FIGURES = {
-    "cycles": "cycles",
-    "interval": "interval",
-    **{f"{operation}_cycles": operation for operation in OPERATIONS},
-    "bench_cycles": "bench cycles",
-    "lut": "LUT",
-    "ff": "FF",
-    "dsp": "DSP",
-    "bram36": "BRAM36",
-    "slices": "slices",
-    "area": "area",
-    "area_time": "area-time",
-    "logic_delay_ns": "logic delay, ns",
-    "all_paths_delay_ns": "over all paths, ns",
-    "estimated_period_ns": "estimated period, ns",
-    "fmax_mhz": "Fmax, MHz",
-    "time_us": "time, us",
-}
 
 
 @dataclass(frozen=True)
@@ -160,9 +142,3 @@ class Point:
 def labels(design: Design, method: Method) -> tuple[str, str, dict[str, Value], str]:
     """The first fields of its point."""
     return str(design), design.preset, design.knobs_under(method), design.command(method)
-
-
-def written(figure: float | None) -> str:
-    if figure is None:
-        return "-"
-    return f"{figure:,.0f}" if figure == round(figure) else f"{figure:,.2f}".rstrip("0").rstrip(".")

@@ -3,7 +3,8 @@
 from statistics import mean
 
 from .._base.log import say
-from .points import FIGURES, Point, written
+from ..report.labels import FIGURES, written
+from .points import Point
 
 
 class Progress:

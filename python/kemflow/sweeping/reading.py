@@ -13,8 +13,9 @@ from .._base import textfile
 from ..errors import UsageError
 from ..flow.choice import ORIGINS
 from ..knobs import require_known
+from ..report.labels import FIGURES
 from . import needs, plan, space
-from .points import FIGURES, Method, Point, Status
+from .points import Method, Point, Status
 from .results import FORMAT, JSON, Results
 
 MOST_TOML_BYTES, MOST_JSON_BYTES = 1 << 20, 16 << 20

@@ -2,16 +2,17 @@
 
 from collections import Counter
 
-from tabulate import tabulate
+from ..report.labels import AREA, FIGURES, versions, written
+from ..report.tables import Table, paragraphs
+from .points import Point
+from .ranking import Ranking
 
-from .points import FIGURES, Point, written
-from .results import REPORT, Results, versions
-
+REPORT = "report.html"
 _MOST_ROWS = 40  # beyond which the table has only the front
 _DELAYS = ("all_paths_delay_ns", "estimated_period_ns", "fmax_mhz")
 
 
-def title(results: Results) -> str:
+def title(results: Ranking) -> str:
     method = results.method
     return f"The core on {results.item}" if method.is_core else f"The kernel {method.kernel}"
 
@@ -20,7 +21,7 @@ def counted(points: int) -> str:
     return f"{points} point{'s' * (points != 1)}"
 
 
-def counts(results: Results) -> str:
+def counts(results: Ranking) -> str:
     tally = Counter(point.status for point in results.points)
     parts = ", ".join(f"{count} {status}" for status, count in tally.items())
     so_far = "" if results.complete else " so far, of a sweep that has not finished"
@@ -29,7 +30,7 @@ def counts(results: Results) -> str:
     return f"{total}: {parts}. {len(results.front)} on {front} of {results.goal}."
 
 
-def verdict(results: Results) -> str:
+def verdict(results: Ranking) -> str:
     if results.best:
         return f"Best by {results.goal.objectives[0]}: {results.best.design}"
     if results.front:
@@ -40,7 +41,7 @@ def verdict(results: Results) -> str:
     return "No point could be ranked."
 
 
-def notes(results: Results) -> list[str]:
+def notes(results: Ranking) -> list[str]:
     """What the figures mean, and where they are from."""
     method = results.method
     if method.is_core:
@@ -60,11 +61,11 @@ def notes(results: Results) -> list[str]:
     else:
         cells = "Cells and delay are Yosys's for the 7 series: no routing, so no clock frequency."
     measured = [point for point in results.points if point.tools]
-    origins = dict.fromkeys(f"Origin: {point.origin} ({versions(point)})." for point in measured)
-    return [cycles, cells, "Area is LUT + 100 DSP + 300 BRAM36.", *origins]
+    origins = dict.fromkeys(f"Origin: {p.origin} ({versions(p.tools)})." for p in measured)
+    return [cycles, cells, f"Area is {AREA}.", *origins]
 
 
-def table(results: Results, style: str = "simple") -> str:
+def _table(results: Ranking) -> str:
     """The correct points, best first, and the hand RTL."""
     goal, figures = results.goal, results.method.figures
     usual = {figures[0], "interval", "lut", "ff", "dsp", "bram36", "area", *_DELAYS}
@@ -83,16 +84,15 @@ def table(results: Results, style: str = "simple") -> str:
     if not (rows := list(map(row, points + hand_rtl))):
         return ""
     headings = ["design", *["scheme"] * mixed, "rank", *(FIGURES[name] for name in shown)]
-    sides = ["left"] * (2 + mixed) + ["right"] * len(shown)
-    return tabulate(rows, headings, style, disable_numparse=True, colalign=sides)
+    return Table(headings=headings, rows=rows, names=2 + mixed).text()
 
 
-def text(results: Results) -> str:
+def text(results: Ranking) -> str:
     folder = f"{results.folder}/" if results.folder else ""
     troubles = [
         f"{point.status} {point.design}: {point.problem}"
         + f" (see {folder}{point.log})" * bool(point.log)
-        for point in filter(None, [*results.points, results.hand_rtl])
+        for point in results.with_hand_rtl
         if point.status != "ok"
     ]
     if troubles[_MOST_ROWS:]:
@@ -100,5 +100,4 @@ def text(results: Results) -> str:
     ending = [f"{title(results)}. {counts(results)}", verdict(results)]
     ending += [f"  {front[0].command}" for front in results.fronts.values()]
     ending += [f"The report is {folder}{REPORT}"] * bool(folder)
-    parts = ([table(results)], notes(results), troubles, ending)
-    return "\n\n".join(filter(None, map("\n".join, parts)))
+    return paragraphs(_table(results), *map("\n".join, (notes(results), troubles, ending)))

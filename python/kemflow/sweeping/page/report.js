@@ -100,10 +100,11 @@ function sortBy(heading) {
   for (const other of heading.parentElement.cells) other.removeAttribute("aria-sort");
   heading.setAttribute("aria-sort", sign > 0 ? "ascending" : "descending");
   const body = document.querySelector("tbody");
+  const value = (cell) => Number(cell.textContent.replaceAll(",", ""));
   const order = (first, second) => {
     const [a, b] = [first, second].map((row) => row.cells[heading.cellIndex]);
     const gaps = (a.textContent === "-") - (b.textContent === "-"); // come last either way
-    return gaps || sign * (a.dataset.value - b.dataset.value || a.textContent.localeCompare(b.textContent));
+    return gaps || sign * (value(a) - value(b) || a.textContent.localeCompare(b.textContent));
   };
   body.append(...[...body.rows].sort(order));
 }
