@@ -10,21 +10,15 @@ from ..flow import hand, sources, synthesis, tools, vitis, vivado
 from ..flow.choice import Flow
 from ..knobs import Config
 from ..measure import peers
+from ..report.labels import HEADINGS
 from . import common, flows
 from .common import CHECK_FAILED, DONE, Report
 
 # Every origin fills one record, and leaves empty what it does not measure.
-_COLUMNS = {
-    "lut": "LUT",
-    "ff": "FF",
-    "slices": "slices",
-    "dsp": "DSP",
-    "bram36": "BRAM36",
-    "logic_delay_ns": "logic delay,\nns",
-    "all_paths_delay_ns": "over all\npaths, ns",
-    "estimated_period_ns": "estimated\nperiod, ns",
-    "fmax_mhz": "Fmax,\nMHz",
-}
+_COLUMNS = (
+    *("lut", "ff", "slices", "dsp", "bram36"),
+    *("logic_delay_ns", "all_paths_delay_ns", "estimated_period_ns", "fmax_mhz"),
+)
 _YOSYS_NOTE = """\
 Open flow: Yosys {version}, Xilinx 7-series cells; not Vitis or Vivado. Logic delay covers the paths
 from a DSP, a BRAM or a port; the last column adds those from flip-flops and LUT RAM. Neither has
@@ -70,7 +64,7 @@ def run(options: Namespace) -> Report:
     rows = [[f"{top.function}, {config}", *(measured.record[name] for name in columns)]]
     if options.kernel == "core" and "yosys" in measured.record:
         rows.append(["Xing & Li's RTL, same script", *map(peers.XING_LI_AREA.get, columns)])
-    table = common.table(["design", *(_COLUMNS[name] for name in columns)], rows)
+    table = common.table(["design", *(HEADINGS[name] for name in columns)], rows)
     failures = [f"FAIL {problem}" for problem in measured.problems]
     text = "\n".join([table, "", measured.note, *measured.gaps, *failures])
     data = {"kernel": options.kernel, "flow": flow.name, **dict.fromkeys(_COLUMNS)}
