@@ -47,10 +47,15 @@ def _peer(name: str, kind: str, entry: dict[str, Any]) -> Peer:
             for size, found in entry.get(figure, {}).items()
         }
 
-    texts = (entry["scheme"], entry["platform"], entry["window"], entry["source"])
-    cycles = ("kilocycles" in entry, by_set("kilocycles") or by_set("cycles"))
-    others = (by_set("microseconds"), by_set("mhz"), by_set("cells"), entry.get("logic_delay_ns"))
-    return Peer(name, kind, *texts, *cycles, *others)
+    return Peer(
+        *(name, kind, entry["scheme"], entry["platform"], entry["window"], entry["source"]),
+        in_thousands="kilocycles" in entry,
+        cycles=by_set("kilocycles") or by_set("cycles"),
+        microseconds=by_set("microseconds"),
+        mhz=by_set("mhz"),
+        cells=by_set("cells"),
+        logic_delay_ns=entry.get("logic_delay_ns"),
+    )
 
 
 def _by_scheme(name: str, prefix: str) -> dict[str, dict[str, float | None]]:

@@ -58,7 +58,8 @@ class Ranking:
     @property
     def usual_axes(self) -> tuple[str, str]:
         """The first objective goes up, and the second across."""
-        up, *others = [*self.goal.objectives, "area", self.method.figures[0]]
+        up = self.goal.objectives[0]
+        others = [*self.goal.objectives, "area", self.method.figures[0]]
         return next(name for name in others if name != up), up
 
     def rank(self, point: Point) -> str:
