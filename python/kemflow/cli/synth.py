@@ -6,21 +6,15 @@ from ..errors import UsageError
 from ..measure import peers
 from ..measure.record import CORE, OPEN_FLOW, VITIS, VIVADO, Row
 from ..measure.run import CELLS, Request, measure
+from ..report.labels import HEADINGS
 from . import common, flows
 from .common import CHECK_FAILED, DONE, Report
 
 # Every origin fills one record, and leaves empty what it does not measure.
-_COLUMNS = {
-    "lut": "LUT",
-    "ff": "FF",
-    "slices": "slices",
-    "dsp": "DSP",
-    "bram36": "BRAM36",
-    "logic_delay_ns": "logic delay,\nns",
-    "all_paths_delay_ns": "over all\npaths, ns",
-    "estimated_period_ns": "estimated\nperiod, ns",
-    "fmax_mhz": "Fmax,\nMHz",
-}
+_COLUMNS = (
+    *("lut", "ff", "slices", "dsp", "bram36"),
+    *("logic_delay_ns", "all_paths_delay_ns", "estimated_period_ns", "fmax_mhz"),
+)
 _YOSYS_NOTE = """\
 Open flow: Yosys {yosys}, Xilinx 7-series cells; not Vitis or Vivado. Logic delay covers the paths
 from a DSP, a BRAM or a port; the last column adds those from flip-flops and LUT RAM. Neither has
@@ -59,7 +53,7 @@ def run(options: Namespace) -> Report:
     rows = [[f"{top.function}, {config}", *map(figures.get, columns)]]
     if row.top == CORE and row.origin == OPEN_FLOW:
         rows.append(["Xing & Li's RTL, same script", *map(peers.XING_LI_AREA.get, columns)])
-    table = common.table(["design", *(_COLUMNS[name] for name in columns)], rows)
+    table = common.table(["design", *(HEADINGS[name] for name in columns)], rows)
     runs = len(row.details.get("attempts", ()))
     note = _NOTES[row.origin].format(flow=flow, target=flow.target, runs=runs, **facts)
     text = "\n".join([table, "", note, *row.gaps, *(f"FAIL {each}" for each in row.problems)])

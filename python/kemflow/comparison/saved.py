@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from .._base import textfile
+from .._base.text import printable as escaped
 from ..errors import UsageError
 from ..measure import stored
 from ..measure.record import BOARD, BY_HAND, OPEN_FLOW, ORIGINS, VITIS, VIVADO, Row
@@ -59,7 +60,7 @@ def read(path: Path) -> list[Row]:
 
 def printable(text: str) -> str:
     """Text as the format can hold it."""
-    return "".join(c if c.isprintable() else "?" for c in text[-MAX_TEXT:])
+    return escaped(text[-MAX_TEXT:])[-MAX_TEXT:]
 
 
 def _require_sense(row: Row, where: str) -> None:

@@ -42,9 +42,13 @@ def objects(rtl: Rtl, work: Path, harness: Sequence[str | Path]) -> list[Path]:
         "runtime", [*recipe(), tools.clang()], "building Verilator's runtime", _runtime
     )
     # The check of a precompiled header would refuse another level of optimisation.
-    common = ["-include-pch", runtime / "headers.pch", "-Xclang", "-fno-validate-pch"]
+    common = ["-include-pch", str(runtime / "headers.pch"), "-Xclang", "-fno-validate-pch"]
     common.append(f"-I{work / 'model'}")
-    units = {"fast": ["-O2", fast], "slow": ["-O0", slow], "harness": ["-O1", *harness]}
+    units = {
+        "fast": ["-O2", str(fast)],
+        "slow": ["-O0", str(slow)],
+        "harness": ["-O1", *map(str, harness)],
+    }
     with ThreadPoolExecutor() as pool:
         built = pool.map(lambda name: _compile([*common, *units[name]], work / f"{name}.o"), units)
         return [*built, runtime / "runtime.o"]
