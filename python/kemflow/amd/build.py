@@ -170,7 +170,9 @@ def _check_kernel(folder: Path) -> None:
         raise CheckError(f"{description}: the kernel's interface is not what the driver expects")
 
 
-def _require_met(timing: vivado_reports.Timing, clock_mhz: float | None, report: Path) -> None:
+def _require_met(
+    timing: vivado_reports.TimingSummary, clock_mhz: float | None, report: Path
+) -> None:
     if not timing.met:
         raise CheckError(
             f"timing is not met: the slack is {timing.wns:+.3f} ns for setup and "

@@ -8,7 +8,7 @@ from .._base.log import say
 from ..errors import CheckError, ToolError
 from . import launchers, runs, vivado_reports
 from .report import Gaps
-from .vivado_reports import Timing, Utilisation
+from .vivado_reports import TimingSummary, Utilisation
 
 MOST_RUNS = 8
 _RESOLUTION = 0.02  # of the period
@@ -17,7 +17,7 @@ _RESOLUTION = 0.02  # of the period
 @dataclass(frozen=True)
 class Attempt:
     period_ns: float
-    timing: Timing
+    timing: TimingSummary
     utilisation: Utilisation | None
     folder: Path
     gaps: Sequence[str] = ()  # why there is no utilisation

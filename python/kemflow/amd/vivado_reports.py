@@ -20,7 +20,7 @@ class Utilisation:
 
 
 @dataclass(frozen=True)
-class Timing:
+class TimingSummary:
     wns: float  # the worst slack of setup
     tns: float
     whs: float  # of hold
@@ -54,7 +54,7 @@ def read_utilisation(path: Path) -> Utilisation:
         )
 
 
-def read_timing(path: Path) -> Timing:
+def read_timing(path: Path) -> TimingSummary:
     """A design with no timed path has no numbers here, and is refused."""
     with reading(path, "timing summary of Vivado") as text:
         require_ending(r"^Pulse Width Checks", text)
@@ -63,7 +63,7 @@ def read_timing(path: Path) -> Timing:
         wns, whs = float(figures[0]), float(figures[4])
         verdict = search(r"^(All user specified )?[Tt]iming constraints are (not )?met", summary)
         clocks = search(r"^\| Clock Summary\n(?:.+\n)+\n((?:.+\n)+)", summary)[1]
-        return Timing(
+        return TimingSummary(
             wns,
             float(figures[1]),
             whs,

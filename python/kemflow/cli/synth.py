@@ -4,7 +4,7 @@ from argparse import ArgumentParser, Namespace
 
 from ..errors import UsageError
 from ..measure import peers
-from ..measure.record import CORE, OPEN_FLOW, VITIS, VIVADO, Row
+from ..measure.record import CORE, OPEN_FLOW, VITIS, VIVADO, Measurement
 from ..measure.run import CELLS, Request, measure
 from ..report.labels import HEADINGS
 from . import common, flows
@@ -63,7 +63,7 @@ def run(options: Namespace) -> Report:
     return Report(text, flows.described(config, flow) | data, status)
 
 
-def _facts(row: Row) -> dict[str, object]:
+def _facts(row: Measurement) -> dict[str, object]:
     if row.origin == OPEN_FLOW:
         return {"yosys": row.tools["Yosys"], **row.details}
     facts = {"origin": row.origin, "version": row.tools[row.origin], "part": row.part}

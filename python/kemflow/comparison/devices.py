@@ -12,14 +12,14 @@ from ..bitstream.overlay import read_overlay
 from ..device import Device
 from ..flow.choice import ORIGINS
 from ..knobs import HAND_RTL, PRESETS, Config, configure
-from ..measure.record import BOARD, BY_HAND, CORE, OPEN_FLOW, VIVADO, Row, Timing
+from ..measure.record import BOARD, BY_HAND, CORE, OPEN_FLOW, VIVADO, JobTiming, Measurement
 from ..measure.run import job_cycles
 from ..schemes import OPERATIONS
 from .plan import Plan
 from .saved import printable
 
 
-def measure(plan: Plan) -> list[Row]:
+def measure(plan: Plan) -> list[Measurement]:
     configs: list[Config | None] = [*plan.configs] or [None]
     rows = []
     for number, config in enumerate(configs, 1):
@@ -28,13 +28,15 @@ def measure(plan: Plan) -> list[Row]:
     return rows
 
 
-def _measure(plan: Plan, config: Config | None) -> Row:
+def _measure(plan: Plan, config: Config | None) -> Measurement:
     runs, batch = plan.request.runs, plan.request.batch
     with open_configured(plan.request.backend, config, plan.request.board) as device:
         schemes = plan.schemes_on(device.family) or device.schemes
         timings = [timing for name in schemes for timing in _timings(device, name, runs, batch)]
         design, part = str(config or _design_of(device)), plan.request.part or ""
-        row = Row(design, CORE, OPEN_FLOW, OPEN_FLOW, plan.commit, {"kemflow": VERSION}, part)
+        row = Measurement(
+            design, CORE, OPEN_FLOW, OPEN_FLOW, plan.commit, {"kemflow": VERSION}, part
+        )
         row = replace(row, backend=device.backend, runs=runs, batch=batch, timings=timings)
         if not device.simulated:  # a simulator's clock says nothing of hardware
             mhz = device.clock_mhz and round(device.clock_mhz, 3)
@@ -45,14 +47,14 @@ def _measure(plan: Plan, config: Config | None) -> Row:
     return replace(row, compiler=BY_HAND) if row.is_hand_rtl else row
 
 
-def _timings(device: Device, scheme: str, runs: int, batch: int) -> list[Timing]:
+def _timings(device: Device, scheme: str, runs: int, batch: int) -> list[JobTiming]:
     if device.simulated:
         return job_cycles(device, scheme, runs, batch)
     device.kem(scheme).keygen()
     if device.last_run and device.last_run.cycles is not None:
         timings = job_cycles(device, scheme, runs, batch)
     else:
-        timings = [Timing(scheme, operation) for operation in OPERATIONS]
+        timings = [JobTiming(scheme, operation) for operation in OPERATIONS]
     each_us = {
         (t.operation, t.batch): t.call_seconds and round(1e6 * t.call_seconds / t.batch, 2)
         for t in throughput.measure(device, scheme, sorted({1, batch}))
@@ -72,7 +74,7 @@ def _design_of(device: Device) -> str:
     return str(Config(nearest, {**configure(nearest).knobs, **knobs, "family": device.family}))
 
 
-def _as_built(row: Row, built: manifest.Manifest) -> Row:
+def _as_built(row: Measurement, built: manifest.Manifest) -> Measurement:
     """The manifest may be another release's, with knobs that this one lacks."""
     base = PRESETS.get(built.preset, {})
     changes = [f"{name}={value}" for name, value in built.knobs.items() if value != base.get(name)]

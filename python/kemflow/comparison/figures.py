@@ -8,7 +8,7 @@ from functools import partial
 from typing import TYPE_CHECKING
 
 from ..measure import peers
-from ..measure.record import BY_HAND, OPEN_FLOW, Row, ratio
+from ..measure.record import BY_HAND, OPEN_FLOW, Measurement, ratio
 from ..report import plots
 from ..report.labels import CELLS
 from ..report.plots import FAINT, PLAIN, Corner, Marks, literal
@@ -159,11 +159,11 @@ def _published(
     return figure
 
 
-def _placed(group: Group) -> dict[str, Row]:
+def _placed(group: Group) -> dict[str, Measurement]:
     return {label: row for label, row in group.cores.items() if row.area_time(group.scheme)}
 
 
-def _point(row: Row, group: Group) -> tuple[float, float]:
+def _point(row: Measurement, group: Group) -> tuple[float, float]:
     cycles = row.total(group.scheme)
     assert row.cells
     assert cycles
@@ -174,13 +174,13 @@ def _counted(group: Group) -> list[str]:
     return [s for s in group.schemes if any(row.total(s) for row in group.cores.values())]
 
 
-def _core_figures(row: Row, group: Group) -> list[float | None]:
+def _core_figures(row: Measurement, group: Group) -> list[float | None]:
     cycles = row.total(group.scheme)
     return [cycles, row.area_time(group.scheme), row.microseconds(cycles), *_used(row)]
 
 
 def _kernel_ratios(group: Group) -> _Series:
-    def figures(row: Row) -> list[float | None]:
+    def figures(row: Measurement) -> list[float | None]:
         return [row.latency, row.interval, *_used(row), row.all_paths_delay_ns, row.lines]
 
     return {
@@ -190,7 +190,7 @@ def _kernel_ratios(group: Group) -> _Series:
     }
 
 
-def _used(row: Row) -> list[float | None]:
+def _used(row: Measurement) -> list[float | None]:
     return [getattr(row.cells, name, None) for name in CELLS]
 
 

@@ -4,7 +4,7 @@ from collections import Counter, defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from ..measure.record import AREA_TOOLS, BOARD, CORE, OPEN_FLOW, ORIGINS, VITIS, Row
+from ..measure.record import AREA_TOOLS, BOARD, CORE, OPEN_FLOW, ORIGINS, VITIS, Measurement
 from ..schemes import DEFAULT_FAMILY, default_scheme
 
 
@@ -12,8 +12,8 @@ from ..schemes import DEFAULT_FAMILY, default_scheme
 class Group:
     title: str
     origin: str
-    cores: dict[str, Row]  # by label
-    kernels: dict[str, Row]
+    cores: dict[str, Measurement]  # by label
+    kernels: dict[str, Measurement]
     schemes: list[str]  # those to show
     family: str
 
@@ -23,7 +23,7 @@ class Group:
         usual = default_scheme(self.family)
         return next((s for s in (usual, "Kyber768", *self.schemes) if s in self.schemes), usual)
 
-    def hand_rtl(self, row: Row) -> Row | None:
+    def hand_rtl(self, row: Measurement) -> Measurement | None:
         """What a row is held against: the hand RTL on the same inputs, of its commit if it can."""
         found = [
             other
@@ -35,9 +35,9 @@ class Group:
         )
 
 
-def grouped(rows: Sequence[Row], schemes: Sequence[str] = ()) -> list[Group]:
+def grouped(rows: Sequence[Measurement], schemes: Sequence[str] = ()) -> list[Group]:
     """With `schemes`, only those are shown."""
-    by_title: dict[tuple[str, str, str], list[Row]] = defaultdict(list)
+    by_title: dict[tuple[str, str, str], list[Measurement]] = defaultdict(list)
     for row in sorted(rows, key=lambda row: ORIGINS.index(row.origin)):
         title = _title(row) + f", family={row.family}" * (row.family != DEFAULT_FAMILY)
         by_title[title, row.origin, row.family].append(row)
@@ -51,12 +51,12 @@ def grouped(rows: Sequence[Row], schemes: Sequence[str] = ()) -> list[Group]:
     return groups
 
 
-def _same_inputs(row: Row, other: Row) -> bool:
+def _same_inputs(row: Measurement, other: Measurement) -> bool:
     has_jobs = row.timings and other.timings
     return not has_jobs or (row.runs, row.batch) == (other.runs, other.batch)
 
 
-def _title(row: Row) -> str:
+def _title(row: Measurement) -> str:
     if row.origin == BOARD:
         return f"Board: {row.part or 'part unknown'}, through {row.backend}"
     if row.backend not in ("", "cosim"):
@@ -69,9 +69,9 @@ def _title(row: Row) -> str:
     return ", ".join(filter(None, [tool, row.part]))
 
 
-def _labelled(rows: Sequence[Row]) -> dict[str, Row]:
+def _labelled(rows: Sequence[Measurement]) -> dict[str, Measurement]:
     """A design that comes again, as from another commit, gets a number."""
-    labelled: dict[str, Row] = {}
+    labelled: dict[str, Measurement] = {}
     seen: Counter[str] = Counter()
     for row in rows:
         name = f"{row.design} (Vitis)" if row.compiler == VITIS != row.origin else row.design

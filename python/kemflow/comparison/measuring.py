@@ -9,7 +9,7 @@ from .._base.log import say
 from ..flow import sources
 from ..knobs import HAND_RTL, configure
 from ..measure import run
-from ..measure.record import CORE, Row
+from ..measure.record import CORE, Measurement
 from ..measure.run import CELLS, CYCLES, LINES, Request
 from ..schemes import family_of
 from . import devices, saved
@@ -20,7 +20,7 @@ _TWINS = ("sponge", "inplace_ntt")
 _Work = list[tuple[Request, dict[str, str]]]  # with what to say as each of its steps starts
 
 
-def measure(plan: Plan) -> list[Row]:
+def measure(plan: Plan) -> list[Measurement]:
     if plan.on_board:
         return devices.measure(plan)
     work = _cores(plan) + _kernels(plan)
@@ -57,7 +57,7 @@ def _kernels(plan: Plan) -> _Work:
     ]
 
 
-def _kept(row: Row) -> Row:
+def _kept(row: Measurement) -> Measurement:
     """AMD's tools take hours and are not cached, so a later failure must not lose their row."""
     if row.folder:
         path = row.folder / saved.NAME

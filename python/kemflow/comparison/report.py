@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, Any
 from .._base import output
 from .._base.log import say
 from ..knobs import FAMILIES, require_known
-from ..measure.record import Row
+from ..measure.record import Measurement
 from ..report import plots
 from ..report.tables import Section, paragraphs
 from ..schemes import DEFAULT_FAMILY, SCHEMES
@@ -28,7 +28,7 @@ TABLE_FILES = (saved.NAME, "comparison.txt", "comparison.md", "comparison.tex", 
 class Comparison:
     """A notebook shows its tables."""
 
-    measured: list[Row]
+    measured: list[Measurement]
     schemes: Sequence[str] = ()  # those to show, or else all
 
     @property
@@ -88,7 +88,7 @@ class Comparison:
         return [name for name in FAMILIES if name in found]
 
     @property
-    def _shown(self) -> list[Row]:
+    def _shown(self) -> list[Measurement]:
         return [row for row in self.measured if row.family in self._families]
 
     @property

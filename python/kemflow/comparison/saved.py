@@ -9,7 +9,7 @@ from .._base import textfile
 from .._base.text import printable as escaped
 from ..errors import UsageError
 from ..measure import stored
-from ..measure.record import BOARD, BY_HAND, OPEN_FLOW, ORIGINS, VITIS, VIVADO, Row
+from ..measure.record import BOARD, BY_HAND, OPEN_FLOW, ORIGINS, VITIS, VIVADO, Measurement
 from ..schemes import OPERATIONS
 
 FORMAT, KIND = 1, "kemflow comparison"
@@ -21,13 +21,13 @@ MAX_TEXT = 200
 _READER = stored.Reader(MAX_ITEMS, smallest=1e-3, largest=1e12, max_text=MAX_TEXT)
 
 
-def encode(rows: Sequence[Row]) -> dict[str, Any]:
+def encode(rows: Sequence[Measurement]) -> dict[str, Any]:
     return {"format": FORMAT, "kind": KIND, "measured": list(map(stored.plain, rows))}
 
 
-def read_all(paths: Sequence[Path]) -> list[Row]:
+def read_all(paths: Sequence[Path]) -> list[Measurement]:
     """A row that several files hold counts once."""
-    rows: list[Row] = []
+    rows: list[Measurement] = []
     for path in paths:
         rows = merged(rows, read(path))
         if len(rows) > MAX_ITEMS:
@@ -35,12 +35,12 @@ def read_all(paths: Sequence[Path]) -> list[Row]:
     return rows
 
 
-def merged(rows: Sequence[Row], more: Sequence[Row]) -> list[Row]:
+def merged(rows: Sequence[Measurement], more: Sequence[Measurement]) -> list[Measurement]:
     every = [*rows, *more]
     return [row for k, row in enumerate(every) if row not in every[:k]]
 
 
-def read(path: Path) -> list[Row]:
+def read(path: Path) -> list[Measurement]:
     try:
         if path.is_dir():
             path /= NAME
@@ -48,7 +48,7 @@ def read(path: Path) -> list[Row]:
         if not isinstance(data, dict) or data.get("kind") != KIND:
             raise UsageError("it is not from `kemflow compare --out` or `kemflow compare --json`")
         textfile.require_format(data.get("format"), FORMAT, "results")
-        rows = _READER.typed(list[Row], data.get("measured"), "measured")
+        rows = _READER.typed(list[Measurement], data.get("measured"), "measured")
         for k, row in enumerate(rows):
             _require_sense(row, f"measured[{k}]")
     except UsageError as error:
@@ -63,7 +63,7 @@ def printable(text: str) -> str:
     return escaped(text[-MAX_TEXT:])[-MAX_TEXT:]
 
 
-def _require_sense(row: Row, where: str) -> None:
+def _require_sense(row: Measurement, where: str) -> None:
     choices = [
         ("origin", row.origin, ORIGINS),
         ("compiler", row.compiler, (OPEN_FLOW, VITIS, BY_HAND, "")),

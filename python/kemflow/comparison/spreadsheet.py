@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import asdict
 
-from ..measure.record import CORE, Row
+from ..measure.record import CORE, Measurement
 from ..report.tables import Table
 from ..schemes import OPERATIONS
 from .published import Published
@@ -19,14 +19,16 @@ _COLUMNS = (
 _Record = dict[str, object]
 
 
-def encode(measured: Sequence[Row], published: Sequence[Published], schemes: Sequence[str]) -> str:
+def encode(
+    measured: Sequence[Measurement], published: Sequence[Published], schemes: Sequence[str]
+) -> str:
     records = [record for row in measured for record in _measured(row, schemes)]
     records += [record for row in published for record in _published(row)]
     rows = [[record.get(name) for name in _COLUMNS] for record in records]
     return Table(headings=_COLUMNS, rows=rows).csv("\n").rstrip("\n")
 
 
-def _measured(row: Row, schemes: Sequence[str]) -> Iterator[_Record]:
+def _measured(row: Measurement, schemes: Sequence[str]) -> Iterator[_Record]:
     history: _Record = {n: getattr(row, n) for n in ("origin", "design", "compiler", "commit")}
     history |= {"part": row.part, "source": row.file}
     history["tools"] = "; ".join(f"{tool} {version}" for tool, version in row.tools.items())

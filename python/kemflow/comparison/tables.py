@@ -2,7 +2,8 @@
 
 from collections.abc import Iterable
 
-from ..measure.record import BOARD, BY_HAND, OPEN_FLOW, VITIS, VIVADO, Cells, Row, ratio
+from ..flow.synthesis import Cells
+from ..measure.record import BOARD, BY_HAND, OPEN_FLOW, VITIS, VIVADO, Measurement, ratio
 from ..report.labels import AT_THE_CORE, AT_THE_PORT, CELLS, HEADINGS, number, versions
 from ..report.tables import Section, Table
 from ..schemes import OPERATIONS
@@ -26,7 +27,7 @@ def section(group: Group) -> Section:
     return Section(f"Measured. {group.title}", [t for t in tables if t.rows or t.items])
 
 
-def window(row: Row) -> str:
+def window(row: Measurement) -> str:
     if row.backend == "cosim":
         return f"Verilator, {AT_THE_CORE}"
     return AT_THE_PORT if row.origin == BOARD else f"{AT_THE_PORT}, simulated"
@@ -87,7 +88,7 @@ def _cells(group: Group) -> Table:
 
 
 def _totals(group: Group) -> Table:
-    def figures(row: Row | None) -> list[float | None]:
+    def figures(row: Measurement | None) -> list[float | None]:
         if not row:
             return [None] * 3
         area_time = row.area_time(group.scheme)
@@ -163,7 +164,7 @@ def _sources(group: Group) -> Table:
     return Table("Where the rows are from", items=items)
 
 
-def _by_scheme(group: Group, figure: str) -> Iterable[tuple[str, Row, str]]:
+def _by_scheme(group: Group, figure: str) -> Iterable[tuple[str, Measurement, str]]:
     for scheme in group.schemes:
         for label, row in group.cores.items():
             if any(row.triple(scheme, figure)):
@@ -180,7 +181,7 @@ def _used(cells: Cells | None) -> list[str | None]:
     return [number(cells.lut), number(cells.ff), number(cells.dsp), f"{cells.bram36:g}"]
 
 
-def _area(row: Row | None) -> float | None:
+def _area(row: Measurement | None) -> float | None:
     return row.cells.area if row and row.cells else None
 
 

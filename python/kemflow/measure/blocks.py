@@ -6,7 +6,7 @@ from collections.abc import Callable, Mapping
 
 from .._base.log import say
 from ..flow import synthesis
-from .record import Cells
+from ..flow.synthesis import Cells
 
 NAMES = ("Keccak", "transforms", "sampling", "codec", "buffers", "control")
 OTHER = "other"
@@ -28,11 +28,9 @@ def of_hls_instance(name: str) -> str | None:
     return next(found, None)
 
 
-def totals(
-    parts: Mapping[str, synthesis.Cells], block_of: Callable[[str], str | None]
-) -> dict[str, Cells]:
+def totals(parts: Mapping[str, Cells], block_of: Callable[[str], str | None]) -> dict[str, Cells]:
     """The top's own logic is control. An instance with no block is counted as OTHER, and named."""
-    members: dict[str, list[synthesis.Cells]] = defaultdict(list)
+    members: dict[str, list[Cells]] = defaultdict(list)
     for name, cells in parts.items():
         block = "control" if name == synthesis.GLUE else block_of(name)
         if block not in NAMES:
@@ -42,6 +40,6 @@ def totals(
     return {block: _sum(members[block]) for block in (*NAMES, OTHER) if block in members}
 
 
-def _sum(parts: list[synthesis.Cells]) -> Cells:
+def _sum(parts: list[Cells]) -> Cells:
     lut, ff, dsp = (sum(getattr(cells, name) for cells in parts) for name in ("lut", "ff", "dsp"))
     return Cells(lut, ff, dsp, sum(cells.bram36 for cells in parts))

@@ -5,7 +5,7 @@ from dataclasses import asdict, dataclass, field
 from pathlib import Path
 from typing import Any
 
-from ..flow.synthesis import Cells as Cells  # noqa: PLC0414
+from ..flow.synthesis import Cells
 from ..knobs import FAMILIES, HAND_RTL
 from ..schemes import DEFAULT_FAMILY, OPERATIONS
 
@@ -16,7 +16,7 @@ AREA_TOOLS = {OPEN_FLOW: "Yosys", VITIS: VITIS, VIVADO: VIVADO}
 
 
 @dataclass(frozen=True)
-class Timing:
+class JobTiming:
     scheme: str
     operation: str
     cycles: int | None = None  # the median of single jobs
@@ -26,7 +26,7 @@ class Timing:
 
 
 @dataclass(frozen=True)
-class Row:
+class Measurement:
     design: str  # a preset, and the knobs that differ from it
     top: str  # CORE, or a kernel
     compiler: str  # that made the Verilog: OPEN_FLOW, VITIS or BY_HAND
@@ -37,7 +37,7 @@ class Row:
     backend: str = ""  # that ran the jobs
     runs: int | None = None
     batch: int | None = None
-    timings: list[Timing] = field(default_factory=list)
+    timings: list[JobTiming] = field(default_factory=list)
     item: str = ""  # one result of a kernel, which the next two time
     latency: int | None = None
     interval: float | None = None
@@ -88,7 +88,7 @@ class Row:
         return {name: figure for name, figure in found.items() if figure is not None}
 
     def triple(self, scheme: str, figure: str = "cycles") -> list[float | None]:
-        """A field of Timing, for keygen, encaps and decaps."""
+        """A field of JobTiming, for keygen, encaps and decaps."""
         found = {t.operation: getattr(t, figure) for t in self.timings if t.scheme == scheme}
         return [found.get(operation) for operation in OPERATIONS]
 

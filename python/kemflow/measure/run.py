@@ -23,7 +23,7 @@ from ..schemes import family_of
 from ..sim import latency, programs, regression
 from ..sim.simulator import Disturbance, Simulator
 from . import bench, blocks, checks, lines
-from .record import BY_HAND, CORE, OPEN_FLOW, VITIS, VIVADO, Row, Timing
+from .record import BY_HAND, CORE, OPEN_FLOW, VITIS, VIVADO, JobTiming, Measurement
 
 # In the order in which they run. Synthesis is late, so that a wrong design is spared it.
 STEPS = LINES, CHECKS, CYCLES, CELLS, BLOCKS = "lines", "checks", "cycles", "cells", "blocks"
@@ -77,12 +77,12 @@ class Request:
         return {name: find().version for name, find, is_needed in needed if is_needed}
 
 
-def measure(request: Request, announce: Callable[[str], object] = lambda step: None) -> Row:
+def measure(request: Request, announce: Callable[[str], object] = lambda step: None) -> Measurement:
     """Raises CheckError for a design that is wrong. `announce` hears of each step as it starts."""
     part = "7-series cells" if request.origin == OPEN_FLOW else request.flow.target.part
     versions = {"kemflow": VERSION, **request.versions()}
     design = (str(request.config), request.kernel, request.compiler, request.origin)
-    row, build = Row(*design, commit="", tools=versions, part=part), _Build(request)
+    row, build = Measurement(*design, commit="", tools=versions, part=part), _Build(request)
     ways = {
         LINES: _lines,
         CHECKS: _check_core if request.kernel == CORE else _check_kernel,
@@ -97,10 +97,10 @@ def measure(request: Request, announce: Callable[[str], object] = lambda step: N
     return row
 
 
-def job_cycles(device: Device, scheme: str, runs: int, batch: int) -> list[Timing]:
+def job_cycles(device: Device, scheme: str, runs: int, batch: int) -> list[JobTiming]:
     """Every design meets the same seeded keys and messages."""
     counts = bench.measure_cycles(device, scheme, runs, batch)
-    return [Timing(scheme, c.operation, c.median, c.per_job_in_batch) for c in counts]
+    return [JobTiming(scheme, c.operation, c.median, c.per_job_in_batch) for c in counts]
 
 
 @dataclass
@@ -144,13 +144,13 @@ class _Build:
         return Simulator(programs.rtl_server(self.rtl), counts_cycles=True)
 
 
-def _lines(request: Request, build: _Build, row: Row) -> Row:
+def _lines(request: Request, build: _Build, row: Measurement) -> Measurement:
     if request.config.is_hand_rtl:
         return replace(row, lines=lines.count(hand.kernel_sources(row.top)))
     return replace(row, lines=lines.count(lines.hls_files(row.top, family_of(request.config))))
 
 
-def _check_core(request: Request, build: _Build, row: Row) -> Row:
+def _check_core(request: Request, build: _Build, row: Measurement) -> Measurement:
     link = build.simulator()
     with Device("cosim", row.design, link) as device:
         for percent in (_STALL_PERCENT, 0):
@@ -163,7 +163,7 @@ def _check_core(request: Request, build: _Build, row: Row) -> Row:
     return row
 
 
-def _check_kernel(request: Request, build: _Build, row: Row) -> Row:
+def _check_kernel(request: Request, build: _Build, row: Measurement) -> Measurement:
     """With stalls. The run that counts its cycles checks it without them."""
     if request.simulator != VITIS:
         stalled = regression.cosim(request.top, build.bench_config, _STALL_PERCENT, build.rtl)
@@ -172,13 +172,13 @@ def _check_kernel(request: Request, build: _Build, row: Row) -> Row:
     return row
 
 
-def _require_pass(row: Row, passed: bool, output: str) -> None:
+def _require_pass(row: Measurement, passed: bool, output: str) -> None:
     if not passed:
         cause = output.strip() or "it gave no verdict"
         raise CheckError(f"{row.top} of {row.design} fails its test bench: {cause}")
 
 
-def _core_cycles(request: Request, build: _Build, row: Row) -> Row:
+def _core_cycles(request: Request, build: _Build, row: Measurement) -> Measurement:
     runs, batch = request.runs, request.batch
     with Device("cosim", row.design, build.simulator()) as device:
         schemes = request.schemes or device.schemes
@@ -186,7 +186,7 @@ def _core_cycles(request: Request, build: _Build, row: Row) -> Row:
     return replace(row, backend="cosim", runs=runs, batch=batch, timings=timings)
 
 
-def _kernel_cycles(request: Request, build: _Build, row: Row) -> Row:
+def _kernel_cycles(request: Request, build: _Build, row: Measurement) -> Measurement:
     if request.simulator == VITIS:
         return replace(row, bench_cycles=build.by_vitis.cycles)
     timed = latency.measure(request.top, build.bench_config, build.rtl)
@@ -195,7 +195,7 @@ def _kernel_cycles(request: Request, build: _Build, row: Row) -> Row:
     return replace(row, bench_cycles=timed.bench_cycles)
 
 
-def _by_yosys(request: Request, build: _Build, row: Row) -> Row:
+def _by_yosys(request: Request, build: _Build, row: Measurement) -> Measurement:
     area = synthesis.synthesise(build.rtl)
     return replace(
         row,
@@ -207,7 +207,7 @@ def _by_yosys(request: Request, build: _Build, row: Row) -> Row:
     )
 
 
-def _by_vitis(request: Request, build: _Build, row: Row) -> Row:
+def _by_vitis(request: Request, build: _Build, row: Measurement) -> Measurement:
     outcome = build.by_vitis
     if estimate := outcome.estimate:
         used, versions = estimate.resources, row.tools | {VITIS: estimate.version}
@@ -216,7 +216,7 @@ def _by_vitis(request: Request, build: _Build, row: Row) -> Row:
     return replace(row, folder=outcome.log.parent, problems=outcome.problems, gaps=outcome.gaps)
 
 
-def _by_vivado(request: Request, build: _Build, row: Row) -> Row:
+def _by_vivado(request: Request, build: _Build, row: Measurement) -> Measurement:
     best, attempts = vivado.implement(build.rtl, request.flow.target)
     if used := best.utilisation:
         cells = Cells(used.lut, used.ff, used.dsp, used.bram36, slices=used.slices)
@@ -228,6 +228,6 @@ def _by_vivado(request: Request, build: _Build, row: Row) -> Row:
     return replace(row, mhz=mhz, details={"attempts": tried}, folder=best.folder, gaps=best.gaps)
 
 
-def _blocks(request: Request, build: _Build, row: Row) -> Row:
+def _blocks(request: Request, build: _Build, row: Measurement) -> Measurement:
     block_of = hand.BLOCKS.get if request.config.is_hand_rtl else blocks.of_hls_instance
     return replace(row, blocks=blocks.totals(synthesis.synthesise_parts(build.rtl), block_of))

@@ -21,7 +21,7 @@ _TIMES = re.compile(r"^output times:(.*)\n", re.MULTILINE)
 
 
 @dataclass(frozen=True)
-class Timing:
+class KernelTiming:
     """A bench that fails has no figures."""
 
     passed: bool
@@ -78,7 +78,7 @@ def item(top: Top) -> str:
     return _ITEMS.get(top.function, _POLYNOMIALS).meaning
 
 
-def measure(top: Top, config: Config, rtl: Rtl) -> Timing:
+def measure(top: Top, config: Config, rtl: Rtl) -> KernelTiming:
     """`config` sizes the bench. `rtl` is any Verilog with the ports of the top at that size.
 
     For hand-written Verilog, pass `replace(lower(top, config), folder=..., module=...)`. Its pins
@@ -90,7 +90,7 @@ def measure(top: Top, config: Config, rtl: Rtl) -> Timing:
     verdict = regression.judge(program, {"KEMFLOW_STALL_PERCENT": "0", "KEMFLOW_OUTPUT_TIMES": "1"})
     items, output = _ITEMS.get(top.function, _POLYNOMIALS), _TIMES.sub("", verdict.output)
     if not verdict.passed:
-        return Timing(False, output, items.meaning)
+        return KernelTiming(False, output, items.meaning)
 
     ports = [port for port in rtl.ports if not port.is_input]
     ends = sorted(
@@ -101,7 +101,7 @@ def measure(top: Top, config: Config, rtl: Rtl) -> Timing:
     if len(ends) < 2:
         raise ToolError(f"the bench of {top.function} drew too few items to time")
     interval = round((ends[-1] - ends[0]) / (len(ends) - 1), 2)
-    return Timing(True, output, items.meaning, ends[0], interval, verdict.cycles)
+    return KernelTiming(True, output, items.meaning, ends[0], interval, verdict.cycles)
 
 
 def _ends(times: list[int], beats: Iterable[int]) -> list[int]:
