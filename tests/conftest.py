@@ -18,9 +18,9 @@ GROUPS = {
     "digests": ("api", "keys", "vectors"),
     "safety": ("safety",),
     "boards": ("drivers", "install"),
-    "tools": ("amd", "cli", "comparison", "measure", "sweep"),
+    "tools": ("amd", "cli", "comparison", "measure", "report", "sweep"),
 }
-QUICK = ("api", "cli", "comparison", "flow", "keys", "measure", "sweep", "vectors")
+QUICK = ("api", "cli", "comparison", "flow", "keys", "measure", "report", "sweep", "vectors")
 
 
 def pytest_addoption(parser):

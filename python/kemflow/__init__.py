@@ -1,6 +1,6 @@
 """ML-KEM (FIPS 203) and Kyber on an FPGA, or on its simulated RTL. Start with `kemflow.open`."""
 
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from . import keys
 from ._base import VERSION as __version__  # noqa: F401
@@ -43,6 +43,13 @@ _NEED_THE_FLOW = {"compare": "comparison", "profile": "measure.profiling", "swee
 def __getattr__(name: str) -> object:
     if name == "sweeping":
         return lazy.load(f"{__name__}.{name}")
-    if name in _NEED_THE_FLOW:
+    if name not in _NEED_THE_FLOW:
+        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+
+    def load() -> Any:  # noqa: ANN401
         return getattr(lazy.load(f"{__name__}.{_NEED_THE_FLOW[name]}"), name)
-    raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+
+    try:
+        return load()
+    except ToolError:  # on a board `from kemflow import *` works, and only a call fails
+        return lambda *_, **__: load()

@@ -58,4 +58,6 @@ def test_synth_agrees_with_the_yardstick(flow, shared):
     rtl = lowering.lower(sources.top("mac"), knobs.configure())  # it has every kind of cell
     yardstick = run(sys.executable, shared / "tools/area.py", rtl.module, *rtl.files)
     theirs, ours = json.loads(yardstick.stdout), synthesis.synthesise(rtl)
+    assert theirs.pop("logic_delay_ns") == ours.all_paths_delay_ns  # it times every path
+    assert theirs.pop("slices") == ours.lut / 4 + ours.ff / 8 + 100 * ours.dsp + 200 * ours.bram36
     assert {name: getattr(ours, name) for name in theirs} == theirs

@@ -39,7 +39,8 @@ class Cells:
     ff: int
     dsp: int
     bram36: float
-    carry4: int | None = None  # only Yosys counts these
+    carry4: int | None = None  # only Yosys counts these two
+    inv: int | None = None
     slices: int | None = None  # and only Vivado these
 
     @property
@@ -50,7 +51,7 @@ class Cells:
 @dataclass(frozen=True, kw_only=True)
 class Area(Cells):
     # Neither delay has routing in it, so neither gives a clock frequency.
-    logic_delay_ns: float  # as measured for other designs: only paths from a DSP, a BRAM or a port
+    logic_delay_ns: float  # only paths from a DSP, a BRAM or a port
     all_paths_delay_ns: float
     widest_net: str  # but for the clock and the reset
     widest_net_loads: int
@@ -136,6 +137,7 @@ def _count(cells: Json) -> Cells:
         lut=sum(luts * cells.get(cell, 0) for cell, luts in _LUTS.items()),
         ff=sum(cells.get(cell, 0) for cell in _FLIP_FLOPS),
         carry4=cells.get("CARRY4", 0),
+        inv=cells.get("INV", 0),
         dsp=cells.get("DSP48E1", 0),
         bram36=cells.get("RAMB36E1", 0) + cells.get("RAMB18E1", 0) / 2,
     )

@@ -199,7 +199,7 @@ def _by_yosys(request: Request, build: _Build, row: Measurement) -> Measurement:
     area = synthesis.synthesise(build.rtl)
     return replace(
         row,
-        cells=Cells(area.lut, area.ff, area.dsp, area.bram36, carry4=area.carry4),
+        cells=Cells(area.lut, area.ff, area.dsp, area.bram36, area.carry4, area.inv),
         logic_delay_ns=area.logic_delay_ns,
         all_paths_delay_ns=area.all_paths_delay_ns,
         details={"widest_net": area.widest_net, "widest_net_loads": area.widest_net_loads},

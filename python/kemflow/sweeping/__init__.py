@@ -3,8 +3,10 @@
 import os
 from collections.abc import Mapping, Sequence
 from pathlib import Path
+from typing import cast
 
-from . import plan, reading, runner
+from .._base import lazy
+from . import plan, reading
 from .results import Results
 
 Grid = Mapping[str, object]  # for each knob, a value or a list of them
@@ -28,11 +30,13 @@ def sweep(
     The results go to the folder `out`, or to one in the cache; calling again resumes. `jobs` points
     run at once, on this machine or on the Dask `cluster` at that address.
     """
+    runner = lazy.load(f"{__name__}.runner")  # `load` works without the packages that it needs
     if isinstance(knobs, str | os.PathLike):
         base = reading.sweep_file(Path(knobs))
     else:
         base = {} if knobs is None else {"knobs": knobs}
-    return runner.run(plan.of(base, settings), None if out is None else Path(out), jobs, cluster)
+    folder = None if out is None else Path(out)
+    return cast(Results, runner.run(plan.of(base, settings), folder, jobs, cluster))
 
 
 def load(path: PathLike) -> Results:
