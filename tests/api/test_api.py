@@ -242,7 +242,8 @@ def test_a_point_of_a_sweep_starts_with_no_slow_package():
 @pytest.mark.parametrize(("name", "package"), [("sweep", "psutil"), ("profile", "vcd")])
 def test_a_part_that_lacks_its_package_names_the_extra(name, package):
     script = f"import sys, kemflow; sys.modules[{package!r}] = None\n"
-    script += f"from kemflow import *\nkemflow.sweeping.load\ntry: {name}()\nexcept kemflow.ToolError as error: print(error)"
+    script += "from kemflow import *\nkemflow.sweeping.load\n"
+    script += f"try: {name}()\nexcept kemflow.ToolError as error: print(error)"
     said = run(sys.executable, "-c", script).stdout
     assert said == f"{package} is missing; install kemflow with its [flow] extra\n"
 
