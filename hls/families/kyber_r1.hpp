@@ -1,7 +1,7 @@
 // Kyber of round 1: q = 7681, a complete NTT, and a public key that is compressed. Its KDF is H.
 #pragma once
 #include "../kem/ml_kem.hpp"
-#include "../kernels/half_word_parser.hpp"
+#include "../kernels/sample_ntt/half_word_parser.hpp"
 #include "schemes.hpp"
 
 namespace kem {

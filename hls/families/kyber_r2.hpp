@@ -1,7 +1,7 @@
 // Kyber of round 2: round 3, but for eta = 2, dv = 3 at 512, and 16-bit candidates for the matrix.
 #pragma once
 #include "../kem/ml_kem.hpp"
-#include "../kernels/half_word_parser.hpp"
+#include "../kernels/sample_ntt/half_word_parser.hpp"
 #include "schemes.hpp"
 
 namespace kem {

@@ -4,7 +4,7 @@
 // k = 2 or 4 pieces of 256 coefficients, so that n can change from job to job.
 #pragma once
 #include "../kem/ml_kem.hpp"
-#include "../kernels/half_word_parser.hpp"
+#include "../kernels/sample_ntt/half_word_parser.hpp"
 #include "newhope/message.hpp"
 #include "newhope/schedule.hpp"
 #include "newhope/symmetric.hpp"

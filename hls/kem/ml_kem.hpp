@@ -3,10 +3,10 @@
 #pragma once
 #include <type_traits>
 
-#include "algorithms.hpp"
-#include "hashing.hpp"
-#include "multiplier.hpp"
-#include "transforms.hpp"
+#include "groups/hashing.hpp"
+#include "groups/multiplier.hpp"
+#include "groups/transforms.hpp"
+#include "program/algorithms.hpp"
 
 namespace kem {
 

@@ -6,11 +6,11 @@
 //
 //   Multiplier -> product_fork -> inverse NTT -> adder -> encoder -> reply -> host, or hash_driver
 #pragma once
-#include "hash_driver.hpp"
-#include "hashing.hpp"
-#include "reply.hpp"
-#include "routing.hpp"
-#include "sequencer.hpp"
+#include "groups/hashing.hpp"
+#include "workers/hash_driver.hpp"
+#include "workers/reply.hpp"
+#include "workers/routing.hpp"
+#include "workers/sequencer.hpp"
 
 namespace kem {
 

@@ -7,7 +7,7 @@
 // A block goes twice round a ring of seven rounds, with its keys beside it, so a new key costs no
 // time. As seven is odd, the blocks that come round fall between those that enter.
 #pragma once
-#include "aes_round.hpp"
+#include "aes/aes_round.hpp"
 #include "sponge.hpp"
 
 namespace kem {

@@ -1,9 +1,9 @@
 // Polynomials to bytes and back: ByteEncode after Compress, and Decompress after ByteDecode
 // (FIPS 203 Algorithms 5 and 6). Each moves a beat or a word in every cycle.
 #pragma once
-#include "bit_stream.hpp"
-#include "compress.hpp"
-#include "cursor.hpp"
+#include "codec/compress.hpp"
+#include "stream/bit_stream.hpp"
+#include "stream/cursor.hpp"
 
 namespace kem {
 

@@ -17,8 +17,8 @@
 #pragma once
 #include <algorithm>
 
-#include "bank_walk.hpp"
-#include "butterfly.hpp"
+#include "ntt/bank_walk.hpp"
+#include "ntt/butterfly.hpp"
 #include "policies/memory.hpp"
 #include "policies/twiddles.hpp"
 

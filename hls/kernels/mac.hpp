@@ -1,7 +1,7 @@
 // Point-wise multiply-accumulate: a row of a matrix times a vector, in the NTT domain
 // (FIPS 203 Algorithms 11 and 12).
 #pragma once
-#include "asymmetric_mac.hpp"
+#include "mac/asymmetric_mac.hpp"
 
 namespace kem {
 

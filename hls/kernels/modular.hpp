@@ -1,7 +1,7 @@
 // Arithmetic modulo q. Every result is in [0, q), and nothing divides or branches on data.
 #pragma once
+#include "modular/shift_add.hpp"
 #include "policies/plantard.hpp"
-#include "shift_add.hpp"
 #include "types.hpp"
 
 namespace kem {

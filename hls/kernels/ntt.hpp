@@ -1,10 +1,10 @@
 // NTT and its inverse (FIPS 203 Algorithms 9 and 10) as feed-forward pipelines: L / 2 butterflies
 // for each layer, a beat in every cycle, and no gap between polynomials.
 #pragma once
-#include "butterfly.hpp"
-#include "commutator.hpp"
+#include "ntt/butterfly.hpp"
+#include "ntt/commutator.hpp"
+#include "ntt/reorder.hpp"
 #include "policies/twiddles.hpp"
-#include "reorder.hpp"
 
 namespace kem {
 

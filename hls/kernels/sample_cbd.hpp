@@ -1,7 +1,7 @@
 // SamplePolyCBD (FIPS 203 Algorithm 8): 8 eta words of PRF output become a polynomial.
 #pragma once
-#include "bit_stream.hpp"
-#include "cursor.hpp"
+#include "stream/bit_stream.hpp"
+#include "stream/cursor.hpp"
 
 namespace kem {
 

@@ -4,9 +4,9 @@
 // burst of whole SHAKE128 blocks the sampler reports whether it has n coefficients. If not, it
 // ignores all further bursts but resumed ones, of which there may be any number.
 #pragma once
-#include "bit_stream.hpp"
-#include "regroup.hpp"
 #include "sponge.hpp"
+#include "stream/bit_stream.hpp"
+#include "stream/regroup.hpp"
 
 namespace kem {
 

@@ -6,8 +6,8 @@
 // A block takes a cycle to load, its rounds, and a cycle to add to the hash value. A round takes
 // one cycle in SHA-256 and two in SHA-512.
 #pragma once
-#include "rom.hpp"
-#include "sha2_functions.hpp"
+#include "policies/rom.hpp"
+#include "sha2/sha2_functions.hpp"
 #include "sponge.hpp"
 
 namespace kem {

@@ -4,8 +4,8 @@
 // transform by decimation in time, after which coefficient i of each half is multiplied by
 // zeta^-i / 2^layers. Only the twiddles and the commutators' delays depend on the direction.
 #pragma once
-#include "cursor.hpp"
 #include "ntt.hpp"
+#include "stream/cursor.hpp"
 
 namespace kem {
 

@@ -6,8 +6,8 @@
 // except when one is absorbed. A message starts from a cleared state, which a round without its
 // constant leaves zero.
 #pragma once
-#include "keccak.hpp"
 #include "policies/policy.hpp"
+#include "sponge/keccak.hpp"
 #include "types.hpp"
 
 namespace kem {

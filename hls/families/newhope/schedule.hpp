@@ -1,5 +1,6 @@
-// NewHope's two KEMs, in the verbs of kem/program.hpp. A loop over k is over a polynomial's pieces.
-// The CPA KEM's request for decapsulation is `c s`, and its reply to key generation is `s ek`.
+// NewHope's two KEMs, in the verbs of kem/program/program.hpp. A loop over k is over a polynomial's
+// pieces. The CPA KEM's request for decapsulation is `c s`, and its reply to key generation is `s
+// ek`.
 #pragma once
 #include "symmetric.hpp"
 #include "transforms.hpp"

@@ -1,7 +1,7 @@
 // NewHope's messages for the sponge. Some start with a domain byte, and each 64 coefficients of a
 // polynomial have a stream of their own.
 #pragma once
-#include "../../kem/hashing.hpp"
+#include "../../kem/groups/hashing.hpp"
 
 namespace kem {
 namespace newhope {

@@ -3,9 +3,9 @@
 // Its NTT domain is in the natural order of the roots, and its noise is taken to be bit-reversed
 // already. Ours is the other way about, which a bit reversal on each such side makes up for.
 #pragma once
-#include "../../kem/routing.hpp"
-#include "../../kernels/bit_reverse.hpp"
+#include "../../kem/workers/routing.hpp"
 #include "../../kernels/ntt.hpp"
+#include "../../kernels/ntt/bit_reverse.hpp"
 
 namespace kem {
 namespace newhope {

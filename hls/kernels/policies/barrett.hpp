@@ -6,8 +6,8 @@
 // `res >= q`.
 #pragma once
 #include "../modular.hpp"
-#include "../rom.hpp"
 #include "plain_factor.hpp"
+#include "rom.hpp"
 
 namespace kem {
 namespace barrett {

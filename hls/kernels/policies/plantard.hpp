@@ -5,7 +5,7 @@
 // 2^kFactorBits / q apart, and the rounding of w adds less than a. What is left of that distance
 // lets the fraction be rounded up to fewer bits.
 #pragma once
-#include "../shift_add.hpp"
+#include "../modular/shift_add.hpp"
 #include "product.hpp"
 
 namespace kem {

@@ -5,8 +5,8 @@
 #pragma once
 #include <type_traits>
 
-#include "../rom.hpp"
 #include "reducer.hpp"
+#include "rom.hpp"
 
 namespace kem {
 

@@ -1,7 +1,7 @@
 // The reordering between two layers of a streaming NTT.
 #pragma once
-#include "policies/memory.hpp"
-#include "types.hpp"
+#include "../policies/memory.hpp"
+#include "../types.hpp"
 
 namespace kem {
 

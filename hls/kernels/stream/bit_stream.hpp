@@ -1,7 +1,7 @@
 // Words to groups of bits and back, least significant first (FIPS 203 Algorithms 3 and 4).
 // Sizes count units of UNIT bits, which keeps the shifters small. A group has up to MAX_UNITS.
 #pragma once
-#include "types.hpp"
+#include "../types.hpp"
 
 namespace kem {
 

@@ -1,6 +1,6 @@
 // A process's place in its stream of steps.
 #pragma once
-#include "types.hpp"
+#include "../types.hpp"
 
 namespace kem {
 

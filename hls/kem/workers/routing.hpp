@@ -1,8 +1,8 @@
 // The workers that carry polynomials between the kernels.
 #pragma once
-#include "../kernels/regroup.hpp"
-#include "../kernels/sample_ntt.hpp"
-#include "steps.hpp"
+#include "../../kernels/sample_ntt.hpp"
+#include "../../kernels/stream/regroup.hpp"
+#include "../program/steps.hpp"
 
 namespace kem {
 

@@ -1,8 +1,8 @@
 // Between natural order and the paired order that the NTT's widest butterflies need.
 // In paired order, beat t holds L / 2 coefficients from t L / 2, then the L / 2 that lie n / 2 on.
 #pragma once
-#include "regroup.hpp"
-#include "types.hpp"
+#include "../stream/regroup.hpp"
+#include "../types.hpp"
 
 namespace kem {
 

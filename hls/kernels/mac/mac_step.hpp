@@ -1,9 +1,9 @@
 // What both forms of the multiply-accumulate kernel use.
 #pragma once
-#include "cursor.hpp"
-#include "policies/memory.hpp"
-#include "policies/pointwise.hpp"
-#include "policies/twiddles.hpp"
+#include "../policies/memory.hpp"
+#include "../policies/pointwise.hpp"
+#include "../policies/twiddles.hpp"
+#include "../stream/cursor.hpp"
 
 namespace kem {
 

@@ -1,7 +1,7 @@
 // The butterflies of FIPS 203 Algorithms 9 and 10, on values up to MOST. Their results are at most
 // kMost, which with eager sums is q - 1.
 #pragma once
-#include "policies/sums.hpp"
+#include "../policies/sums.hpp"
 
 namespace kem {
 

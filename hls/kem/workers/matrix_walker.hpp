@@ -6,7 +6,7 @@
 // restore the sponge's state, resumes it a block at a time for as long as it takes, and asks for
 // the other again. How long that is depends on rho alone, which is public.
 #pragma once
-#include "program.hpp"
+#include "../program/program.hpp"
 
 namespace kem {
 

@@ -1,7 +1,7 @@
 // The request side: checks each header, and deals the words after it to the workers' queues.
 #pragma once
-#include "../kernels/cursor.hpp"
-#include "steps.hpp"
+#include "../../kernels/stream/cursor.hpp"
+#include "../program/steps.hpp"
 
 namespace kem {
 

@@ -1,6 +1,6 @@
 // The multiplier, at the width of the other workers or at twice that.
 #pragma once
-#include "routing.hpp"
+#include "../workers/routing.hpp"
 
 namespace kem {
 

@@ -3,9 +3,9 @@
 // A worker's queue holds a whole job's steps. So the sequencer waits only for earlier jobs, which
 // have all their steps already, and it cannot take part in a deadlock.
 #pragma once
-#include "../kernels/rom.hpp"
+#include "../../kernels/policies/rom.hpp"
+#include "../program/program.hpp"
 #include "ingest.hpp"
-#include "program.hpp"
 
 namespace kem {
 

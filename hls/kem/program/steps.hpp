@@ -1,10 +1,10 @@
 // What the sequencer tells each worker. A step with a count of zero is never sent.
 #pragma once
-#include "../job_format.hpp"
-#include "../kernels/codec.hpp"
-#include "../kernels/mac.hpp"
-#include "../kernels/sample_cbd.hpp"
-#include "../kernels/sponge.hpp"
+#include "../../job_format.hpp"
+#include "../../kernels/codec.hpp"
+#include "../../kernels/mac.hpp"
+#include "../../kernels/sample_cbd.hpp"
+#include "../../kernels/sponge.hpp"
 
 namespace kem {
 

@@ -1,7 +1,7 @@
 // Keeps the seeds, and assembles each message for the sponge.
 #pragma once
-#include "../kernels/cursor.hpp"
-#include "steps.hpp"
+#include "../../kernels/stream/cursor.hpp"
+#include "../program/steps.hpp"
 
 namespace kem {
 

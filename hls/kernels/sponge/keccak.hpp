@@ -1,6 +1,6 @@
 // The rounds of Keccak-f[1600] (FIPS 202, section 3). Lane (x, y) is at index x + 5 y.
 #pragma once
-#include "types.hpp"
+#include "../types.hpp"
 
 namespace kem {
 namespace keccak {

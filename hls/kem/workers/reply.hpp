@@ -1,8 +1,8 @@
 // The reply side: sends results, compares the re-encryption, and picks the shared key.
 // A mismatch changes only which word is sent, never which streams move (FIPS 203, section 6.3).
 #pragma once
-#include "../kernels/cursor.hpp"
-#include "steps.hpp"
+#include "../../kernels/stream/cursor.hpp"
+#include "../program/steps.hpp"
 
 namespace kem {
 

@@ -3,7 +3,7 @@
 #include <cstddef>
 #include <utility>
 
-#include "types.hpp"
+#include "../types.hpp"
 
 namespace kem {
 namespace aes {

@@ -1,8 +1,8 @@
 // Compress and Decompress (FIPS 203 equations 4.7 and 4.8), for any d in Widths.
 // With d = Ring::bits there is no compression, as in the keys.
 #pragma once
-#include "modular.hpp"
-#include "policies/barrett.hpp"
+#include "../modular.hpp"
+#include "../policies/barrett.hpp"
 
 namespace kem {
 

@@ -1,6 +1,6 @@
 // Moves between wide beats and their slices, first lanes first.
 #pragma once
-#include "types.hpp"
+#include "../types.hpp"
 
 namespace kem {
 

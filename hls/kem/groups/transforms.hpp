@@ -1,8 +1,8 @@
 // The transforms: pipelined or in place, and one for each direction or one for both.
 #pragma once
-#include "../kernels/inplace_ntt.hpp"
-#include "../kernels/shared_ntt.hpp"
-#include "routing.hpp"
+#include "../../kernels/inplace_ntt.hpp"
+#include "../../kernels/shared_ntt.hpp"
+#include "../workers/routing.hpp"
 
 namespace kem {
 

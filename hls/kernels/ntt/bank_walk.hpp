@@ -4,7 +4,7 @@
 // pass visits every word once, BANKS at a time. Those differ in a window of adjacent index bits,
 // and a word's bank is the XOR of its index's digits in base BANKS, so no two share a bank.
 #pragma once
-#include "ring.hpp"
+#include "../ring.hpp"
 
 namespace kem {
 

@@ -1,8 +1,8 @@
 // Messages in; digests, PRF output and the matrix out. One sponge does it all, or further sponges,
 // each with a sampler, take the matrix's entries in turn.
 #pragma once
-#include "../kernels/sample_ntt.hpp"
-#include "matrix_walker.hpp"
+#include "../../kernels/sample_ntt.hpp"
+#include "../workers/matrix_walker.hpp"
 
 namespace kem {
 

@@ -1,6 +1,6 @@
 // Multiplication by a constant as a balanced tree of adders, which needs no DSP.
 #pragma once
-#include "types.hpp"
+#include "../types.hpp"
 
 namespace kem {
 namespace shift_add {

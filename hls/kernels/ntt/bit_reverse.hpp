@@ -1,8 +1,8 @@
 // Moves coefficient i of a polynomial to the place whose index has i's bits in reverse order.
 // A polynomial is stored whole and then sent, a beat in each firing.
 #pragma once
-#include "policies/memory.hpp"
-#include "types.hpp"
+#include "../policies/memory.hpp"
+#include "../types.hpp"
 
 namespace kem {
 

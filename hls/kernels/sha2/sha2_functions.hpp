@@ -1,6 +1,6 @@
 // The constants and logical functions of SHA-256 and SHA-512 (FIPS 180-4, 4 and 5.3).
 #pragma once
-#include "types.hpp"
+#include "../types.hpp"
 
 namespace kem {
 namespace sha2 {
