@@ -3,13 +3,14 @@
 #include <algorithm>
 
 #include "families/families.hpp"
+#include "kernels/policies/policy.hpp"
 #include "knobs.hpp"
 
 namespace kem {
 
-// A family, as kem/ml_kem.hpp describes one, and the knobs.
+// A family, as kem/ml_kem.hpp describes one, and the knobs. It is also the kernels' policy.
 template <class Family>
-struct Build : Family {
+struct Build : Family, DefaultPolicy {
   static constexpr int lanes = KEMFLOW_LANES;      // coefficients in each cycle
   static constexpr int sponges = KEMFLOW_SPONGES;  // all but the first only sample the matrix
   static constexpr bool shares_transform = KEMFLOW_TRANSFORMS == 1;
@@ -19,24 +20,22 @@ struct Build : Family {
 
   static constexpr int matrix_depth = KEMFLOW_MATRIX_DEPTH;
   static constexpr int fifo_depth = KEMFLOW_FIFO_DEPTH;
-  // Of the FIFOs that the multiplier does not wait for. A depth of one halves the rate, and takes
-  // no LUT.
-  static constexpr int side_depth = frugal ? 1 : fifo_depth;
 
-  // The kernels' policy.
-  static constexpr Reduction reduction = Reduction::KEMFLOW_REDUCTION;
-  static constexpr Sums ntt_sums = Sums::KEMFLOW_NTT_SUMS;
-  static constexpr Sums mac_sums = Sums::KEMFLOW_MAC_SUMS;
-  static constexpr Pointwise pointwise = Pointwise::KEMFLOW_POINTWISE;
-  static constexpr TwiddleSource twiddles = TwiddleSource::KEMFLOW_TWIDDLES;
-  static constexpr int butterflies = KEMFLOW_BUTTERFLIES;
-  static constexpr int merged_layers = KEMFLOW_MERGED_LAYERS;
-  static constexpr int keccak_rounds = KEMFLOW_KECCAK_ROUNDS;
-  static constexpr Binding multiplier = Binding::KEMFLOW_MULTIPLIER;
-  static constexpr Storage ntt_ram = Storage::KEMFLOW_NTT_RAM;
-  static constexpr Storage vector_ram = Storage::KEMFLOW_VECTOR_RAM;
-  static constexpr int vector_banks = KEMFLOW_VECTOR_BANKS;
-  static constexpr int delay_registers = KEMFLOW_DELAY_REGISTERS;
+  // What `frugal` stands for. Together they give up cycles to save LUTs.
+  //
+  // The depth of the FIFOs that the multiplier does not wait for. One halves the rate, and takes no
+  // LUT.
+  static constexpr int side_depth = frugal ? 1 : fifo_depth;
+  // The queues whose room only lets the next job start sooner hold one word.
+  static constexpr bool thin_word_queues = frugal;
+  // A job's noise waits after sample_cbd, in half a block RAM, and not before it in a whole one.
+  static constexpr bool queues_sampled_noise = frugal;
+  // The multiplier takes its vector before the first row, so no product or c1 needs a long queue.
+  static constexpr bool preloads_vector = frugal;
+  // The block RAM that those two free holds the largest ROMs.
+  static constexpr bool hash_steps_in_block_ram = frugal;
+  static constexpr bool last_twiddles_in_block_ram = frugal;         // of a shared pipeline
+  static constexpr bool gammas_in_block_ram = frugal && lanes == 2;  // one is read in each cycle
 
   static constexpr int candidates = KEMFLOW_CANDIDATES;
   using Parser = typename Family::template ParserOf<candidates>;

@@ -1,4 +1,5 @@
-// A flow passes each knob as -DKEMFLOW_<KNOB>. The defaults are the preset `balanced`.
+// A flow passes each knob as -DKEMFLOW_<KNOB>. The defaults are the preset `balanced`, and stand
+// only here: the Python package reads them from the #define lines.
 #pragma once
 
 #ifndef KEMFLOW_FAMILY

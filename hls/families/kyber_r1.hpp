@@ -20,7 +20,7 @@ struct CompressedKey {
   }
 
   static constexpr void receive(Program& p, bool hashed) {
-    p.ingest.add({static_cast<uint16_t>(p.set.vector_words()), hashed, false, true, false, false});
+    p.receive(p.set.vector_words(), hashed ? kToDecode | kToHash : kToDecode);
   }
 
   static constexpr void follow_y(Program& p) {
@@ -28,9 +28,10 @@ struct CompressedKey {
   }
 
   static constexpr void multiply(Program& p, bool /*checks_modulus*/) {
-    const auto k = static_cast<uint8_t>(p.set.k);
-    p.mac.add({k, /*new_vector=*/true, /*no_row=*/true});
-    p.mac.add({k, /*new_vector=*/false, /*no_row=*/true});
+    MacStep row_from_ntt = MacStep::row_by_kept_vector(p.set.k);
+    row_from_ntt.no_row = true;
+    p.mac.add(MacStep::load_vector(p.set.k));
+    p.mac.add(row_from_ntt);
     p.new_vector = false;
   }
 };
@@ -39,7 +40,7 @@ struct CompressedKey {
 template <class Config>
 struct MultiplierOfTransforms {
   using Ring = typename Config::Ring;
-  using Beats = typename Routing<Config>::Beats;
+  using Beats = BeatsOf<Config>;
 
   static void sort(hls::stream<MacStep>& steps, Beats& transformed, Beats& other_rows,
                    hls::stream<MacStep>& mac_steps, Beats& vector, Beats& rows) {
@@ -71,8 +72,8 @@ struct MultiplierOfTransforms {
 #pragma HLS stream variable=sorted_steps depth=2
 #pragma HLS stream variable=sorted_vector depth=2
 #pragma HLS stream variable=sorted_rows depth=2
-    hls_thread_local hls::task row_sorter(sort, steps, vector, rows, sorted_steps, sorted_vector,
-                                          sorted_rows);
+    hls_thread_local hls::task row_sort(sort, steps, vector, rows, sorted_steps, sorted_vector,
+                                        sorted_rows);
     Multiplier<Config>::connect(sorted_steps, sorted_vector, sorted_rows, products);
   }
 };

@@ -64,11 +64,13 @@ struct Symmetric90s {
 #pragma HLS stream variable=sha256_out depth=2
 #pragma HLS stream variable=sha512_out depth=2
 #pragma HLS stream variable=aes_out depth=2
-    hls_thread_local hls::task dispatcher(dispatch, in, sha256_in, sha512_in, aes_in, order);
+    hls_thread_local hls::task dispatch(Symmetric90s::dispatch, in, sha256_in, sha512_in, aes_in,
+                                        order);
     sha2_hash<Sha256, Id>(sha256_in, sha256_out);
     sha2_hash<Sha512, Id>(sha512_in, sha512_out);
     aes_ctr<Id>(aes_in, aes_out);
-    hls_thread_local hls::task collector(collect, order, sha256_out, sha512_out, aes_out, out);
+    hls_thread_local hls::task collect(Symmetric90s::collect, order, sha256_out, sha512_out,
+                                       aes_out, out);
   }
 };
 

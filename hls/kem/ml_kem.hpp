@@ -3,23 +3,13 @@
 #pragma once
 #include <type_traits>
 
+#include "groups/encoder.hpp"
 #include "groups/hashing.hpp"
 #include "groups/multiplier.hpp"
 #include "groups/transforms.hpp"
 #include "program/algorithms.hpp"
 
 namespace kem {
-
-template <class Config>
-struct Encoder {
-  static void connect(hls::stream<CodecStep>& steps, typename Routing<Config>::Beats& in,
-                      hls::stream<Word>& out) {
-#pragma HLS inline
-    hls_thread_local hls::task encoder(encode<typename Config::Ring, Config::lanes,
-                                              typename Config::EncodedWidths, Config, Config>,
-                                       steps, in, out);
-  }
-};
 
 struct MlKem {
   static constexpr int first_code = 0;

@@ -1,15 +1,28 @@
-// The core: one flat network of tasks. docs/architecture.md has the block diagram.
+// The core: one flat network of tasks. Each name in lower case is a task, and has a file of that
+// name in workers/ or in ../kernels/. Each capitalised one is a group of tasks that the knobs or
+// the family choose, and has a file in groups/. docs/architecture.md draws every stream.
 //
-//   request -> ingest -> hash_driver -> Hashing -> operand -----------------------------+
-//                 |                        |                                            v
-//                 +----> decoder -> feed <-+- noise_sampler      feed -> NTT -> Multiplier
+//   request -> ingest -> hash_driver -> Hashing -> operand --------------------------+
+//                 |                        |                                         |
+//                 |                        v                                         |
+//                 |                    sample_cbd                                    |
+//                 |                        |                                         v
+//                 +--------> decode ---> feed ---> Transforms (NTT) -----------> Multiplier
+//                                                                                    |
+//   response <- reply <- Encoder <- adder <- Transforms (inverse) <- product_fork <--+
 //
-//   Multiplier -> product_fork -> inverse NTT -> adder -> encoder -> reply -> host, or hash_driver
+// The sequencer tells each of them what to do for a job, by playing the steps of program/.
 #pragma once
+#include "../kernels/codec.hpp"
+#include "../kernels/sample_cbd.hpp"
 #include "groups/hashing.hpp"
+#include "workers/adder.hpp"
+#include "workers/feed.hpp"
+#include "workers/fork.hpp"
 #include "workers/hash_driver.hpp"
+#include "workers/ingest.hpp"
+#include "workers/operand.hpp"
 #include "workers/reply.hpp"
-#include "workers/routing.hpp"
 #include "workers/sequencer.hpp"
 
 namespace kem {
@@ -18,7 +31,7 @@ namespace kem {
 template <class Config>
 struct Depths {
   static constexpr bool v_first = v_is_first(plan_of<Config>());
-  static constexpr int request_to_hash = !v_first ? kJobWords : Config::frugal ? 1 : 32;
+  static constexpr int request_to_hash = !v_first ? kJobWords : Config::thin_word_queues ? 1 : 32;
   static constexpr int passing_seed = v_first ? 1 : kSeedWords;
   static constexpr int addends = plan_of<Config>().queues_rows
                                      ? (kMaxK + 1) * Config::Ring::n / Config::lanes
@@ -31,7 +44,6 @@ template <class Config>
 void network(hls::stream<Word>& request, hls::stream<Word>& response) {
 #pragma HLS inline
   using Ring = typename Config::Ring;
-  using Route = Routing<Config>;
   using Etas = typename Config::Etas;
   constexpr int L = Config::lanes;
   struct AfterMac;
@@ -71,7 +83,7 @@ void network(hls::stream<Word>& request, hls::stream<Word>& response) {
   hls_thread_local hls::stream<Word> to_compare;
   hls_thread_local hls::stream<Word> encoded_to_hash;
 #pragma HLS stream variable=key depth=kJobWords
-#pragma HLS stream variable=ciphertext depth=(Config::frugal ? 32 : kJobWords)
+#pragma HLS stream variable=ciphertext depth=(Config::preloads_vector ? 32 : kJobWords)
 #pragma HLS stream variable=to_compare depth=kJobWords
 #pragma HLS stream variable=encoded_to_hash depth=kJobWords
 #pragma HLS bind_storage variable=key type=fifo impl=bram
@@ -93,7 +105,7 @@ void network(hls::stream<Word>& request, hls::stream<Word>& response) {
 #pragma HLS stream variable=hash_to_reply depth=(8 * kSeedWords)
 #pragma HLS stream variable=message depth=(Depths<Config>::passing_seed)
 #pragma HLS stream variable=checks depth=(Depths<Config>::passing_seed)
-#pragma HLS stream variable=aside depth=(Config::frugal ? 1 : 4 * kSeedWords)
+#pragma HLS stream variable=aside depth=(Config::thin_word_queues ? 1 : 4 * kSeedWords)
 
   // Hashing and sampling. A job's noise must all be queued for the sponge to get to the matrix.
   // Once it is sampled it fits half a block RAM, but the sponge then waits for that.
@@ -102,8 +114,8 @@ void network(hls::stream<Word>& request, hls::stream<Word>& response) {
   hls_thread_local hls::stream<Noise<Etas, L>> noise;
   hls_thread_local hls::stream<Beat<Ring, Config::sample_lanes>> matrix;
 #pragma HLS stream variable=chunks depth=Config::side_depth
-#pragma HLS stream variable=prf_words depth=(Config::frugal ? 1 : kJobWords)
-#pragma HLS stream variable=noise depth=(Config::frugal ? 2 * kMaxK * Ring::n / L : 2)
+#pragma HLS stream variable=prf_words depth=(Config::queues_sampled_noise ? 1 : kJobWords)
+#pragma HLS stream variable=noise depth=(Config::queues_sampled_noise ? 2 * kMaxK * Ring::n / L : 2)
 #pragma HLS stream variable=matrix depth=Config::matrix_depth
 #pragma HLS bind_storage variable=matrix type=fifo impl=lutram
 
@@ -136,39 +148,40 @@ void network(hls::stream<Word>& request, hls::stream<Word>& response) {
   // In key generation the first product comes out while the adder still passes the last of s,
   // unless the vector is preloaded.
   hls_thread_local hls::stream<Beat<Ring, L>> products;
-#pragma HLS stream variable=products depth=(Config::frugal ? 2 : Ring::n / L)
+#pragma HLS stream variable=products depth=(Config::preloads_vector ? 2 : Ring::n / L)
 
-  hls_thread_local hls::task ingester(ingest<Config>, ingest_steps, request, jobs, request_to_hash,
-                                      key, ciphertext, to_compare);
-  hls_thread_local hls::task player(sequencer<Config>, jobs, ingest_steps, hash_steps, cbd_steps,
-                                    decoder_steps, feed_steps, ntt_fork_steps, operand_steps,
-                                    mac_steps, product_fork_steps, adder_steps, encoder_steps,
-                                    reply_steps);
+  // A profile shows a task's variable, so that is named as its function. Hence each `kem::`.
+  hls_thread_local hls::task ingest(kem::ingest<Config>, ingest_steps, request, jobs,
+                                    request_to_hash, key, ciphertext, to_compare);
+  hls_thread_local hls::task sequencer(kem::sequencer<Config>, jobs, ingest_steps, hash_steps,
+                                       cbd_steps, decoder_steps, feed_steps, ntt_fork_steps,
+                                       operand_steps, mac_steps, product_fork_steps, adder_steps,
+                                       encoder_steps, reply_steps);
 
-  hls_thread_local hls::task driver(hash_driver<Config>, hash_steps, request_to_hash,
-                                    encoded_to_hash, digests, chunks, hash_to_reply, aside,
-                                    message);
+  hls_thread_local hls::task hash_driver(kem::hash_driver<Config>, hash_steps, request_to_hash,
+                                         encoded_to_hash, digests, chunks, hash_to_reply, aside,
+                                         message);
   Hashing<Config>::connect(chunks, digests, checks, prf_words, matrix);
-  hls_thread_local hls::task noise_sampler(sample_cbd<Ring, L, Etas, Config>, cbd_steps, prf_words,
-                                           noise);
+  hls_thread_local hls::task sample_cbd(kem::sample_cbd<Ring, L, Etas, Config>, cbd_steps,
+                                        prf_words, noise);
 
-  hls_thread_local hls::task decoder(decode<Ring, L, typename Config::CiphertextWidths, Config>,
-                                     decoder_steps, ciphertext, decoded);
-  hls_thread_local hls::task feed(Route::feed, feed_steps, noise, message, decoded, ntt_in,
+  hls_thread_local hls::task decode(kem::decode<Ring, L, typename Config::CiphertextWidths, Config>,
+                                    decoder_steps, ciphertext, decoded);
+  hls_thread_local hls::task feed(kem::feed<Config>, feed_steps, noise, message, decoded, ntt_in,
                                   addends);
   Config::template TransformsOf<Config>::connect(ntt_fork_steps, ntt_in, vector,
                                                  transformed_addends, intt_in, intt_out);
-  hls_thread_local hls::task operand(Route::operand, operand_steps, matrix, key, rows,
+  hls_thread_local hls::task operand(kem::operand<Config>, operand_steps, matrix, key, rows,
                                      modulus_failed);
   Config::template MultiplierOf<Config>::connect(mac_steps, vector, rows, products);
-  hls_thread_local hls::task product_fork(Route::template fork<AfterMac>, product_fork_steps,
-                                          products, plain_products, intt_in);
-  hls_thread_local hls::task adder(Route::add, adder_steps, transformed_addends, plain_products,
-                                   addends, intt_out, sums);
+  hls_thread_local hls::task product_fork(kem::fork<Config, AfterMac>, product_fork_steps, products,
+                                          plain_products, intt_in);
+  hls_thread_local hls::task adder(kem::adder<Config>, adder_steps, transformed_addends,
+                                   plain_products, addends, intt_out, sums);
   Config::template EncoderOf<Config>::connect(encoder_steps, sums, encoded);
 
-  hls_thread_local hls::task replier(reply<Config>, reply_steps, encoded, hash_to_reply, checks,
-                                     aside, to_compare, modulus_failed, encoded_to_hash, response);
+  hls_thread_local hls::task reply(kem::reply<Config>, reply_steps, encoded, hash_to_reply, checks,
+                                   aside, to_compare, modulus_failed, encoded_to_hash, response);
 }
 
 }  // namespace kem

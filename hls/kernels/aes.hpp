@@ -173,8 +173,8 @@ void aes_ctr(hls::stream<Chunk>& in, hls::stream<Squeezed>& out) {
   // A depth of one passes a block in two cycles, and takes no LUT.
   hls_thread_local hls::stream<aes::Request> requests;
 #pragma HLS stream variable=requests depth=1
-  hls_thread_local hls::task counter(aes::count<Id>, in, requests);
-  hls_thread_local hls::task cipher(aes::encrypt<Id>, requests, out);
+  hls_thread_local hls::task aes_count(aes::count<Id>, in, requests);
+  hls_thread_local hls::task aes_encrypt(aes::encrypt<Id>, requests, out);
 }
 
 }  // namespace kem

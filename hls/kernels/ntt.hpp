@@ -111,8 +111,8 @@ void ntt(hls::stream<Beat<Ring, L>>& in, hls::stream<Beat<Ring, L>>& out) {
   hls_thread_local hls::stream<Beat<Ring, L>> ntt_paired;
 #pragma HLS stream variable=ntt_paired depth=2
   Reorder<Ring, L, Id>::to_paired(in, ntt_paired);
-  hls_thread_local hls::task ntt_layers(transform<Ring, L, Direction::forward, Id, Policy>,
-                                        ntt_paired, out);
+  hls_thread_local hls::task ntt_transform(transform<Ring, L, Direction::forward, Id, Policy>,
+                                           ntt_paired, out);
 }
 
 template <class Ring, int L, class Id = void, class Policy = DefaultPolicy>
@@ -120,8 +120,8 @@ void inverse_ntt(hls::stream<Beat<Ring, L>>& in, hls::stream<Beat<Ring, L>>& out
 #pragma HLS inline
   hls_thread_local hls::stream<Beat<Ring, L>> intt_paired;
 #pragma HLS stream variable=intt_paired depth=2
-  hls_thread_local hls::task intt_layers(transform<Ring, L, Direction::inverse, Id, Policy>, in,
-                                         intt_paired);
+  hls_thread_local hls::task intt_transform(transform<Ring, L, Direction::inverse, Id, Policy>, in,
+                                            intt_paired);
   Reorder<Ring, L, Id>::to_natural(intt_paired, out);
 }
 

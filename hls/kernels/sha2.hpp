@@ -249,9 +249,9 @@ void sha2_hash(hls::stream<Chunk>& in, hls::stream<Squeezed>& out) {
   hls_thread_local hls::stream<sha2::Labelled<Spec>> scheduled;
 #pragma HLS stream variable=padded depth=sha2::kBlockUnits
 #pragma HLS stream variable=scheduled depth=(Spec::carries_late ? 1 : 2)
-  hls_thread_local hls::task padder(sha2::pad<Spec, Id>, in, padded);
-  hls_thread_local hls::task scheduler(sha2::schedule<Spec, Id>, padded, scheduled);
-  hls_thread_local hls::task compressor(sha2::compress<Spec, Id>, scheduled, out);
+  hls_thread_local hls::task sha2_pad(sha2::pad<Spec, Id>, in, padded);
+  hls_thread_local hls::task sha2_schedule(sha2::schedule<Spec, Id>, padded, scheduled);
+  hls_thread_local hls::task sha2_compress(sha2::compress<Spec, Id>, scheduled, out);
 }
 
 }  // namespace kem

@@ -18,9 +18,10 @@ int main() {
     for (int j = 0; j < k; ++j) kept[j] = j == 1 ? extreme : tb::random_poly();
     for (const tb::Poly& g : kept) tb::write_poly(vector, kKyber.of(g));
     const bool preloads = k % 2 == 0;
-    if (preloads) steps.write({k, true, true});
+    if (preloads) steps.write(kem::MacStep::load_vector(k));
     for (int i = 0; i < 3; ++i) {
-      steps.write({k, i == 0 && !preloads, false});
+      steps.write(i == 0 && !preloads ? kem::MacStep::row_by_new_vector(k)
+                                      : kem::MacStep::row_by_kept_vector(k));
       tb::Poly sum(tb::n, 0);
       for (const tb::Poly& g : kept) {
         const tb::Poly f = i == 1 ? extreme : tb::random_poly();

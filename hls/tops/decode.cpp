@@ -6,6 +6,6 @@ void kemflow_decode(hls::stream<kem::CodecStep>& steps, top::Words& encoded, top
 #pragma HLS interface mode=axis port=plain
 #pragma HLS interface mode=ap_ctrl_none port=return
 #pragma HLS dataflow
-  hls_thread_local hls::task decoder(kem::decode<top::Ring, top::kLanes, top::Widths>, steps,
-                                     encoded, plain);
+  hls_thread_local hls::task decode(kem::decode<top::Ring, top::kLanes, top::Widths>, steps,
+                                    encoded, plain);
 }

@@ -6,6 +6,6 @@ void kemflow_encode(hls::stream<kem::CodecStep>& steps, top::Beats& plain, top::
 #pragma HLS interface mode=axis port=encoded
 #pragma HLS interface mode=ap_ctrl_none port=return
 #pragma HLS dataflow
-  hls_thread_local hls::task encoder(
+  hls_thread_local hls::task encode(
       kem::encode<top::Ring, top::kLanes, top::Widths, void, kem::Config>, steps, plain, encoded);
 }

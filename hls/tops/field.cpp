@@ -5,5 +5,6 @@ void kemflow_field(top::FieldInstructions& instructions, top::FieldResults& resu
 #pragma HLS interface mode=axis port=results
 #pragma HLS interface mode=ap_ctrl_none port=return
 #pragma HLS dataflow
-  hls_thread_local hls::task unit(kem::field_unit<top::Prime, kem::Config>, instructions, results);
+  hls_thread_local hls::task field_unit(kem::field_unit<top::Prime, kem::Config>, instructions,
+                                        results);
 }

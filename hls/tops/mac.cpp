@@ -9,6 +9,7 @@ void kemflow_mac(hls::stream<kem::MacStep>& steps, top::Beats& vector, top::Beat
 #pragma HLS interface mode=ap_ctrl_none port=return
 #pragma HLS dataflow
   hls_thread_local hls::task mac(
-      kem::multiply_accumulate<top::Ring, top::kLanes, kem::kMaxK, void, false, kem::Config>, steps,
-      vector, row, products);
+      kem::multiply_accumulate<top::Ring, top::kLanes, kem::kMaxK, void,
+                               /*GAMMAS_IN_BLOCK_RAM=*/false, kem::Config>,
+      steps, vector, row, products);
 }

@@ -20,5 +20,5 @@ void kemflow_modular(hls::stream<top::Operands>& operands, hls::stream<top::Resi
 #pragma HLS interface mode=axis port=residues
 #pragma HLS interface mode=ap_ctrl_none port=return
 #pragma HLS dataflow
-  hls_thread_local hls::task arithmetic(compute, operands, residues);
+  hls_thread_local hls::task modular_compute(compute, operands, residues);
 }

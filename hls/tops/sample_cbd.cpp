@@ -7,6 +7,6 @@ void kemflow_sample_cbd(hls::stream<kem::CbdStep>& steps, top::Words& prf,
 #pragma HLS interface mode=axis port=noise
 #pragma HLS interface mode=ap_ctrl_none port=return
 #pragma HLS dataflow
-  hls_thread_local hls::task sampler(kem::sample_cbd<top::Ring, top::kLanes, top::Etas>, steps, prf,
-                                     noise);
+  hls_thread_local hls::task sample_cbd(kem::sample_cbd<top::Ring, top::kLanes, top::Etas>, steps,
+                                        prf, noise);
 }

@@ -10,8 +10,8 @@ void kemflow_sample_ntt(hls::stream<kem::Squeezed>& xof, hls::stream<bool>& comp
   constexpr int group = top::Config::sample_lanes;
   hls_thread_local hls::stream<kem::Beat<top::Ring, group>> groups;
 #pragma HLS stream variable=groups depth=4
-  hls_thread_local hls::task sampler(kem::sample_ntt<top::Ring, top::Config::Parser, group>, xof,
-                                     completed, groups);
-  hls_thread_local hls::task slicer(kem::narrow<kem::Coeff<top::Ring>, group, top::kLanes>, groups,
+  hls_thread_local hls::task sample_ntt(kem::sample_ntt<top::Ring, top::Config::Parser, group>, xof,
+                                        completed, groups);
+  hls_thread_local hls::task narrow(kem::narrow<kem::Coeff<top::Ring>, group, top::kLanes>, groups,
                                     samples);
 }

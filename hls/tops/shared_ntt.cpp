@@ -21,8 +21,8 @@ void kemflow_shared_ntt(hls::stream<kem::TransformStep>& steps, top::Pairs& forw
   hls_thread_local hls::task step_relay(top::relay<kem::TransformStep>, steps, relayed_steps);
   hls_thread_local hls::task relay(top::relay<kem::Beat<top::Ring, 2>>, inverse_in, relayed);
   Reorder::to_paired(forward_in, paired_in);
-  hls_thread_local hls::task transformer(kem::shared_transform<top::Ring, void, false, kem::Config>,
-                                         relayed_steps, paired_in, forward_out, relayed,
-                                         paired_out);
+  hls_thread_local hls::task shared_transform(
+      kem::shared_transform<top::Ring, void, /*LAST_TWIDDLES_IN_BLOCK_RAM=*/false, kem::Config>,
+      relayed_steps, paired_in, forward_out, relayed, paired_out);
   Reorder::to_natural(paired_out, inverse_out);
 }

@@ -8,5 +8,5 @@ void kemflow_sponge(hls::stream<kem::Chunk>& message, hls::stream<kem::Squeezed>
   hls_thread_local hls::stream<kem::Chunk> relayed;
 #pragma HLS stream variable=relayed depth=2
   hls_thread_local hls::task relay(top::relay<kem::Chunk>, message, relayed);
-  hls_thread_local hls::task hasher(kem::sponge<kem::kMaxRate, void, kem::Config>, relayed, digest);
+  hls_thread_local hls::task sponge(kem::sponge<kem::kMaxRate, void, kem::Config>, relayed, digest);
 }

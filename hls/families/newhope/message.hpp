@@ -8,7 +8,7 @@ namespace newhope {
 template <class Config>
 struct MessageEncoder {
   using Ring = typename Config::Ring;
-  using Beats = typename Routing<Config>::Beats;
+  using Beats = BeatsOf<Config>;
   static constexpr int L = Config::lanes;
   static constexpr int kBeats = Ring::n / L;
   static constexpr int kOne = Config::message_one;
@@ -57,7 +57,7 @@ struct MessageEncoder {
     hls_thread_local Beats folded;
 #pragma HLS stream variable=folded_steps depth=2
 #pragma HLS stream variable=folded depth=2
-    hls_thread_local hls::task message_folder(fold, steps, in, folded_steps, folded);
+    hls_thread_local hls::task message_fold(fold, steps, in, folded_steps, folded);
     Encoder<Config>::connect(folded_steps, folded, out);
   }
 };

@@ -18,12 +18,12 @@ class Schedule {
     p.store_rho(digest(), /*transposed=*/false);
     p.seed_noise(digest());
 
-    transform_noise(p, 0, /*to_vector=*/true, /*to_adder=*/true);   // s
-    transform_noise(p, 1, /*to_vector=*/false, /*to_adder=*/true);  // e
+    transform_noise(p, 0, AfterNtt::both);   // s
+    transform_noise(p, 1, AfterNtt::adder);  // e
     p.sample_matrix(/*transposed=*/false);
     for (int i = 0; i < set.k; ++i) p.encode_sum(set.s_bits, Term::none);
     for (int i = 0; i < set.k; ++i) {  // b = a s + e
-      multiply_piece(p, /*by_key=*/false, /*is_new=*/true);
+      multiply_piece(p, Row::matrix, /*is_new=*/true);
       p.encode_sum(set.t_bits, Term::product);
     }
 
@@ -65,8 +65,7 @@ class Schedule {
 
   static constexpr void decaps(Program& p) {
     if (p.set.reencrypts) return decaps_cca(p);
-    p.ingest.add(
-        {static_cast<uint16_t>(polynomial_words(p.set)), false, false, true, false, false});
+    p.receive(polynomial_words(p.set), kToDecode);
     decrypt(p);
     p.hash(kHash, from_encoder(kSeedWords));
     p.copy(to_reply(digest()));
@@ -85,8 +84,8 @@ class Schedule {
   static constexpr void decaps_cca(Program& p) {
     const Parameters set = p.set;
     p.receive_for_hash(3 * kSeedWords);  // rho, H(ek), z
-    p.ingest.add({static_cast<uint16_t>(polynomial_words(set)), true, false, true, true, false});
-    p.ingest.add({kSeedWords, true, false, false, true, false});
+    p.receive(polynomial_words(set), kToHash | kToDecode | kToCompare);
+    p.receive(kSeedWords, kToHash | kToCompare);  // the tag
     decrypt(p);
     p.receive_key(set.vector_words(), /*hashed=*/false);
 
@@ -113,17 +112,17 @@ class Schedule {
   static constexpr void encrypt(Program& p) {
     const Parameters set = p.set;
     p.seed_noise(digest());
-    transform_noise(p, 0, /*to_vector=*/true, /*to_adder=*/false);  // y
+    transform_noise(p, 0, AfterNtt::vector);  // y
     if (set.reencrypts) p.copy(stored_as(kTag, digest()));
-    transform_noise(p, 1, /*to_vector=*/false, /*to_adder=*/true);  // e1
+    transform_noise(p, 1, AfterNtt::adder);  // e1
     const FeedStep error = sample_noise(p, 2);
     p.sample_matrix(/*transposed=*/false);
 
     // Each piece of y is multiplied twice as it comes, and the products wait their turns.
     for (int i = 0; i < set.k; ++i) {  // u = a y + e1
-      multiply_piece(p, /*by_key=*/false, /*is_new=*/true);
+      multiply_piece(p, Row::matrix, /*is_new=*/true);
       p.encode_sum(set.du, Term::product);
-      multiply_piece(p, /*by_key=*/true, /*is_new=*/false);
+      multiply_piece(p, Row::key, /*is_new=*/false);
       invert_product(p);
     }
     for (int i = 0; i < set.k; ++i) {  // v = b y + e2 + the message
@@ -140,8 +139,8 @@ class Schedule {
     p.receive_key(set.secret_words(), /*hashed=*/false);
     for (int i = 0; i < set.k; ++i) {  // s u
       p.feed.add(ntt_of(p.decode_ciphertext(set.du)));
-      p.ntt_fork.add({kUntransformed, true, false});
-      multiply_piece(p, /*by_key=*/true, /*is_new=*/true);
+      p.ntt_fork.add(ForkStep::after_ntt(AfterNtt::vector, kUntransformed));
+      multiply_piece(p, Row::key, /*is_new=*/true);
       invert_product(p);
     }
     for (int i = 0; i < set.k; ++i) {
@@ -160,22 +159,22 @@ class Schedule {
     return p.sample_noise(p.set.eta1, nonce | (p.set.k - 1) << kNonceBits);
   }
 
-  static constexpr void transform_noise(Program& p, int nonce, bool to_vector, bool to_adder) {
+  static constexpr void transform_noise(Program& p, int nonce, AfterNtt way) {
     const FeedStep piece = ntt_of(sample_noise(p, nonce));
     for (int i = 0; i < p.set.k; ++i) {
       p.feed.add(piece);
-      p.ntt_fork.add({pieces(p), to_vector, to_adder});
+      p.ntt_fork.add(ForkStep::after_ntt(way, pieces(p)));
     }
   }
 
-  static constexpr void multiply_piece(Program& p, bool by_key, bool is_new) {
-    p.operand.add({1, by_key, false});
-    p.mac.add({1, is_new, false});
+  static constexpr void multiply_piece(Program& p, Row row, bool is_new) {
+    p.operand.add(OperandStep::of(row, 1));
+    p.mac.add(is_new ? MacStep::row_by_new_vector(1) : MacStep::row_by_kept_vector(1));
   }
 
   static constexpr void invert_product(Program& p) {
-    p.product_fork.add({1, false, true});
-    p.ntt_fork.add({pieces(p), false, false});
+    p.product_fork.add(ForkStep::after_product(AfterProduct::inverse_ntt));
+    p.ntt_fork.add(ForkStep::inverse(pieces(p)));
   }
 };
 

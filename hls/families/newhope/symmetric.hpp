@@ -56,7 +56,7 @@ struct Symmetric {
   }
 
   // The message for a noise polynomial becomes one for each stream. Others pass through.
-  static void multiply_noise(hls::stream<Chunk>& in, hls::stream<Chunk>& out) {
+  static void noise_walker(hls::stream<Chunk>& in, hls::stream<Chunk>& out) {
 #pragma HLS inline off
 #pragma HLS pipeline II=1 style=flp
     constexpr HashJob prf = squeezing(Hash::shake256, 16, HashOutput::noise);
@@ -99,8 +99,8 @@ struct Symmetric {
     hls_thread_local hls::stream<Chunk> multiplied;
 #pragma HLS stream variable=prefixed depth=2
 #pragma HLS stream variable=multiplied depth=2
-    hls_thread_local hls::task prefixer(prefix, in, prefixed);
-    hls_thread_local hls::task noise_walker(multiply_noise, prefixed, multiplied);
+    hls_thread_local hls::task prefix(Symmetric::prefix, in, prefixed);
+    hls_thread_local hls::task noise_walker(Symmetric::noise_walker, prefixed, multiplied);
     Sponge<Config>::connect(multiplied, out);
   }
 };

@@ -3,7 +3,7 @@
 // Its NTT domain is in the natural order of the roots, and its noise is taken to be bit-reversed
 // already. Ours is the other way about, which a bit reversal on each such side makes up for.
 #pragma once
-#include "../../kem/workers/routing.hpp"
+#include "../../kem/workers/fork.hpp"
 #include "../../kernels/ntt.hpp"
 #include "../../kernels/ntt/bit_reverse.hpp"
 
@@ -13,13 +13,12 @@ namespace newhope {
 using SmallRing = Ring<512, 12289, 10968, 9>;
 using LargeRing = Ring<1024, 12289, 7, 10>;
 
-// A step is for one piece, and its count is the pieces that are transformed together. A step that
-// goes to neither stream is for the inverse.
+// A step is for one piece, and its count is the pieces that are transformed together.
 constexpr uint8_t kUntransformed = 1;
 
 template <class Config, class Whole>
 struct Pipelines {
-  using Beats = typename Routing<Config>::Beats;
+  using Beats = BeatsOf<Config>;
   static constexpr int L = Config::lanes;
 
   static void forward(Beats& in, Beats& out) {
@@ -30,16 +29,17 @@ struct Pipelines {
     hls_thread_local Beats ntt_reversed;
 #pragma HLS stream variable=ntt_ordered depth=2
 #pragma HLS stream variable=ntt_reversed depth=2
-    hls_thread_local hls::task ntt_before(bit_reverse<Whole, L, Before>, in, ntt_ordered);
+    hls_thread_local hls::task ntt_in_bit_reverse(bit_reverse<Whole, L, Before>, in, ntt_ordered);
     ntt<Whole, L, Config, Config>(ntt_ordered, ntt_reversed);
-    hls_thread_local hls::task ntt_after(bit_reverse<Whole, L, After>, ntt_reversed, out);
+    hls_thread_local hls::task ntt_out_bit_reverse(bit_reverse<Whole, L, After>, ntt_reversed, out);
   }
 
   static void inverse(Beats& in, Beats& out) {
 #pragma HLS inline
     hls_thread_local Beats intt_reversed;
 #pragma HLS stream variable=intt_reversed depth=2
-    hls_thread_local hls::task intt_before(bit_reverse<Whole, L, Config>, in, intt_reversed);
+    hls_thread_local hls::task intt_in_bit_reverse(bit_reverse<Whole, L, Config>, in,
+                                                   intt_reversed);
     inverse_ntt<Whole, L, Config, Config>(intt_reversed, out);
   }
 };
@@ -47,8 +47,8 @@ struct Pipelines {
 // Pieces take one of two ways, and come back in their order.
 template <class Config, class Ways>
 struct Either {
-  using Beats = typename Routing<Config>::Beats;
-  using Place = Cursor<ForkStep, Routing<Config>::kBeats>;
+  using Beats = BeatsOf<Config>;
+  using Place = Cursor<ForkStep, kBeatsOf<Config>>;
 
   static void deal(hls::stream<ForkStep>& steps, Beats& in, hls::stream<ForkStep>& order,
                    Beats& first, Beats& second) {
@@ -94,15 +94,15 @@ struct Either {
 #pragma HLS stream variable=second_in depth=2
 #pragma HLS stream variable=first_out depth=2
 #pragma HLS stream variable=second_out depth=2
-    hls_thread_local hls::task way_dealer(deal, steps, in, way_steps, first_in, second_in);
+    hls_thread_local hls::task way_deal(deal, steps, in, way_steps, first_in, second_in);
     Ways::connect(first_in, first_out, second_in, second_out, more...);
-    hls_thread_local hls::task way_collector(collect, way_steps, first_out, second_out, out);
+    hls_thread_local hls::task way_collect(collect, way_steps, first_out, second_out, out);
   }
 };
 
 template <class Config>
 struct Transforms {
-  using Beats = typename Routing<Config>::Beats;
+  using Beats = BeatsOf<Config>;
   using Steps = hls::stream<ForkStep>;
 
   struct BySize {
@@ -135,8 +135,8 @@ struct Transforms {
     static void connect(Beats& past_in, Beats& past_out, Beats& in, Beats& out, Steps& steps) {
 #pragma HLS inline
       constexpr int L = Config::lanes;
-      hls_thread_local hls::task ntt_bypass(narrow<Coeff<LargeRing>, L, L, PastOrThrough>, past_in,
-                                            past_out);
+      hls_thread_local hls::task ntt_bypass_narrow(narrow<Coeff<LargeRing>, L, L, PastOrThrough>,
+                                                   past_in, past_out);
       Either<Config, Forward>::connect(steps, in, out);
     }
   };
@@ -145,7 +145,7 @@ struct Transforms {
 #pragma HLS inline off
 #pragma HLS pipeline II=1 style=flp
     const ForkStep step = in.read();
-    if (step.to_first || step.to_second) {
+    if (!step.is_inverse()) {
       entering.write(step);
       if (step.count != kUntransformed) forward.write(step);
       leaving.write(step);
@@ -167,11 +167,11 @@ struct Transforms {
 #pragma HLS stream variable=leaving_steps depth=kMaxSteps
 #pragma HLS stream variable=inverse_steps depth=kMaxSteps
 #pragma HLS stream variable=ntt_out depth=Config::fifo_depth
-    hls_thread_local hls::task director(direct, steps, entering_steps, forward_steps, leaving_steps,
-                                        inverse_steps);
+    hls_thread_local hls::task direct(Transforms::direct, steps, entering_steps, forward_steps,
+                                      leaving_steps, inverse_steps);
     Either<Config, PastOrThrough>::connect(entering_steps, ntt_in, ntt_out, forward_steps);
-    hls_thread_local hls::task ntt_fork(Routing<Config>::template fork<Transforms>, leaving_steps,
-                                        ntt_out, vector, addends);
+    hls_thread_local hls::task ntt_fork(fork<Config, Transforms>, leaving_steps, ntt_out, vector,
+                                        addends);
     Either<Config, Inverse>::connect(inverse_steps, intt_in, intt_out);
   }
 };

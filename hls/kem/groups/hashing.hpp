@@ -2,7 +2,11 @@
 // each with a sampler, take the matrix's entries in turn.
 #pragma once
 #include "../../kernels/sample_ntt.hpp"
+#include "../workers/copy_seed.hpp"
+#include "../workers/divert.hpp"
+#include "../workers/interleave.hpp"
 #include "../workers/matrix_walker.hpp"
+#include "../workers/steer.hpp"
 
 namespace kem {
 
@@ -10,33 +14,17 @@ namespace kem {
 constexpr int kHashInputWords = rate_words(Hash::shake256);
 constexpr int kXofInputWords = kSeedWords + 1;
 
-template <class Config>
-using Samples = hls::stream<Beat<typename Config::Ring, Config::sample_lanes>>;
-
 // H, G, J, the PRF and the XOF (FIPS 203, section 4.1).
 template <class Config>
 struct Sponge {
   static void connect(hls::stream<Chunk>& in, hls::stream<Squeezed>& out) {
 #pragma HLS inline
-    hls_thread_local hls::task hasher(sponge<kHashInputWords, Config, Config>, in, out);
+    hls_thread_local hls::task sponge(kem::sponge<kHashInputWords, Config, Config>, in, out);
   }
 };
 
 template <class Config, bool ONE_SPONGE = Config::sponges == 1>
 struct Hashing {
-  static void steer(hls::stream<Squeezed>& in, hls::stream<Word>& digests,
-                    hls::stream<Word>& checks, hls::stream<Word>& noise,
-                    hls::stream<Squeezed>& matrix) {
-#pragma HLS inline off
-#pragma HLS pipeline II=1 style=flp
-    const Squeezed word = in.read();
-    const auto output = static_cast<HashOutput>(word.tag);
-    if (output == HashOutput::digest) digests.write(word.data);
-    if (output == HashOutput::check) checks.write(word.data);
-    if (output == HashOutput::noise) noise.write(word.data);
-    if (output == HashOutput::matrix) matrix.write(word);
-  }
-
   static void connect(hls::stream<Chunk>& chunks, hls::stream<Word>& digests,
                       hls::stream<Word>& checks, hls::stream<Word>& noise,
                       Samples<Config>& matrix) {
@@ -49,11 +37,14 @@ struct Hashing {
 #pragma HLS stream variable=squeezed depth=Config::side_depth
 #pragma HLS stream variable=xof_words depth=Config::side_depth
 #pragma HLS stream variable=entry_completed depth=2
-    hls_thread_local hls::task walker(matrix_walker<Config, 0, 1>, chunks, entry_completed, walked);
+    hls_thread_local hls::task matrix_walker(kem::matrix_walker<Config, 0, 1>, chunks,
+                                             entry_completed, walked);
     Config::template SymmetricOf<Config>::connect(walked, squeezed);
-    hls_thread_local hls::task steerer(steer, squeezed, digests, checks, noise, xof_words);
-    hls_thread_local hls::task matrix_sampler(
-        sample_ntt<typename Config::Entry, typename Config::Parser, Config::sample_lanes, Config>,
+    hls_thread_local hls::task steer(one_sponge::steer<Config>, squeezed, digests, checks, noise,
+                                     xof_words);
+    hls_thread_local hls::task sample_ntt(
+        kem::sample_ntt<typename Config::Entry, typename Config::Parser, Config::sample_lanes,
+                        Config>,
         xof_words, entry_completed, matrix);
   }
 };
@@ -69,11 +60,13 @@ struct Expander {
 #pragma HLS stream variable=xof_chunks depth=2
 #pragma HLS stream variable=xof_words depth=2
 #pragma HLS stream variable=entry_completed depth=2
-    hls_thread_local hls::task walker(matrix_walker<Config, TURN, Config::sponges - 1>, seeds,
-                                      entry_completed, xof_chunks);
-    hls_thread_local hls::task xof(sponge<kXofInputWords, Expander, Config>, xof_chunks, xof_words);
-    hls_thread_local hls::task matrix_sampler(
-        sample_ntt<typename Config::Entry, typename Config::Parser, Config::sample_lanes, Expander>,
+    hls_thread_local hls::task matrix_walker(kem::matrix_walker<Config, TURN, Config::sponges - 1>,
+                                             seeds, entry_completed, xof_chunks);
+    hls_thread_local hls::task matrix_sponge(kem::sponge<kXofInputWords, Expander, Config>,
+                                             xof_chunks, xof_words);
+    hls_thread_local hls::task sample_ntt(
+        kem::sample_ntt<typename Config::Entry, typename Config::Parser, Config::sample_lanes,
+                        Expander>,
         xof_words, entry_completed, entries);
   }
 };
@@ -81,27 +74,6 @@ struct Expander {
 // The expander TURN, and the LATER ones after it.
 template <class Config, int TURN, int LATER = Config::sponges - 2 - TURN>
 struct Expanders {
-  static constexpr int kEntryBeats = Config::Ring::n / Config::sample_lanes;
-
-  static void copy(hls::stream<Chunk>& in, hls::stream<Chunk>& own, hls::stream<Chunk>& later) {
-#pragma HLS inline off
-#pragma HLS pipeline II=1 style=flp
-    const Chunk chunk = in.read();
-    own.write(chunk);
-    later.write(chunk);
-  }
-
-  static void interleave(Samples<Config>& own, Samples<Config>& later, Samples<Config>& out) {
-#pragma HLS inline off
-#pragma HLS pipeline II=1 style=flp
-    constexpr int round = (LATER + 1) * kEntryBeats;
-    static UpTo<round - 1> time = 0;
-#pragma HLS reset variable=time
-    const auto beat = time < kEntryBeats ? own.read() : later.read();
-    out.write(beat);
-    time = time == round - 1 ? 0 : time.to_uint() + 1;
-  }
-
   static void connect(hls::stream<Chunk>& seeds, Samples<Config>& entries) {
 #pragma HLS inline
     hls_thread_local hls::stream<Chunk> own_seeds;
@@ -116,10 +88,11 @@ struct Expanders {
 #pragma HLS bind_storage variable=later_seeds type=fifo impl=lutram
 #pragma HLS bind_storage variable=own_entries type=fifo impl=lutram
 #pragma HLS bind_storage variable=later_entries type=fifo impl=lutram
-    hls_thread_local hls::task seed_copier(copy, seeds, own_seeds, later_seeds);
+    hls_thread_local hls::task copy_seed(kem::copy_seed<Expanders>, seeds, own_seeds, later_seeds);
     Expander<Config, TURN>::connect(own_seeds, own_entries);
     Expanders<Config, TURN + 1>::connect(later_seeds, later_entries);
-    hls_thread_local hls::task interleaver(interleave, own_entries, later_entries, entries);
+    hls_thread_local hls::task interleave(kem::interleave<Config, LATER>, own_entries,
+                                          later_entries, entries);
   }
 };
 
@@ -128,29 +101,6 @@ struct Expanders<Config, TURN, 0> : Expander<Config, TURN> {};
 
 template <class Config>
 struct Hashing<Config, false> {
-  static void divert(hls::stream<Chunk>& in, hls::stream<Chunk>& others,
-                     hls::stream<Chunk>& seeds) {
-#pragma HLS inline off
-#pragma HLS pipeline II=1 style=flp
-    const Chunk chunk = in.read();
-    if (chunk.job.tag == XOF.tag) {
-      seeds.write(chunk);
-    } else {
-      others.write(chunk);
-    }
-  }
-
-  static void steer(hls::stream<Squeezed>& in, hls::stream<Word>& digests,
-                    hls::stream<Word>& checks, hls::stream<Word>& noise) {
-#pragma HLS inline off
-#pragma HLS pipeline II=1 style=flp
-    const Squeezed word = in.read();
-    const auto output = static_cast<HashOutput>(word.tag);
-    if (output == HashOutput::digest) digests.write(word.data);
-    if (output == HashOutput::check) checks.write(word.data);
-    if (output == HashOutput::noise) noise.write(word.data);
-  }
-
   static void connect(hls::stream<Chunk>& chunks, hls::stream<Word>& digests,
                       hls::stream<Word>& checks, hls::stream<Word>& noise,
                       Samples<Config>& matrix) {
@@ -161,9 +111,10 @@ struct Hashing<Config, false> {
 #pragma HLS stream variable=messages depth=2
 #pragma HLS stream variable=seeds depth=2
 #pragma HLS stream variable=squeezed depth=2
-    hls_thread_local hls::task diverter(divert, chunks, messages, seeds);
+    hls_thread_local hls::task divert(kem::divert<Config>, chunks, messages, seeds);
     Config::template SymmetricOf<Config>::connect(messages, squeezed);
-    hls_thread_local hls::task steerer(steer, squeezed, digests, checks, noise);
+    hls_thread_local hls::task steer(several_sponges::steer<Config>, squeezed, digests, checks,
+                                     noise);
     Expanders<Config, 0>::connect(seeds, matrix);
   }
 };

@@ -33,7 +33,7 @@ template <class Key>
 constexpr void pke_keygen(Program& p) {
   const Parameters set = p.set;
   for (int i = 0; i < set.k; ++i) {
-    p.append_to_vector(ntt_of(p.sample_noise(set.eta1, i)), /*also_addend=*/true);  // s
+    p.append_to_vector(ntt_of(p.sample_noise(set.eta1, i)), AfterNtt::both);  // s
     p.encode_sum(set.s_bits, Term::none);
   }
   Key::make(p);

@@ -61,7 +61,11 @@ constexpr HashStep then_byte(HashStep step, int byte) {
 // ---- The functions of FIPS 203, section 4.1.
 
 constexpr HashJob squeezing(Hash hash, int words, HashOutput output = HashOutput::digest) {
-  return {hash, static_cast<uint8_t>(words), false, static_cast<uint8_t>(output)};
+  HashJob job{};
+  job.hash = hash;
+  job.output_words = words;
+  job.tag = static_cast<uint8_t>(output);
+  return job;
 }
 constexpr HashJob G = squeezing(Hash::sha3_512, 2 * kSeedWords);
 constexpr HashJob H = squeezing(Hash::sha3_256, kSeedWords);
@@ -91,8 +95,12 @@ struct Plan {
 
 template <class Config>
 constexpr Plan plan_of() {
-  return {Config::sponges > 1, Config::mac_lanes > Config::lanes, Config::shares_transform,
-          Config::frugal};
+  Plan plan{};
+  plan.has_matrix_sponges = Config::sponges > 1;
+  plan.queues_rows = Config::mac_lanes > Config::lanes;
+  plan.shares_transform = Config::shares_transform;
+  plan.preloads_vector = Config::preloads_vector;
+  return plan;
 }
 
 // v usually comes before u, because its row is ready while the matrix is still being sampled. Its
@@ -114,19 +122,18 @@ struct Program {
   Column<AddStep> adder;
   Column<CodecStep> encoder;
   Column<ReplyStep> reply;
-  HashStep noise_seed;
-  bool new_vector;
+  HashStep noise_seed;  // where the next PRF finds its seed
+  bool new_vector;      // has been appended to since the last row
 
   // ---- The request, in its order.
 
-  constexpr void receive_for_hash(int words) {
-    ingest.add({count(words), true, false, false, false, false});
-  }
+  constexpr void receive(int words, int queues) { ingest.add(IngestStep::copy(words, queues)); }
+  constexpr void receive_for_hash(int words) { receive(words, kToHash); }
   constexpr void receive_key(int words, bool hashed) {
-    ingest.add({count(words), hashed, true, false, false, false});
+    receive(words, hashed ? kToKey | kToHash : kToKey);
   }
   constexpr void receive_ciphertext() {
-    ingest.add({count(set.ciphertext_words()), true, false, true, true, false});
+    receive(set.ciphertext_words(), kToHash | kToDecode | kToCompare);
   }
 
   // ---- Hashing. A digest waits in a queue, so the sponge can go on to the next message.
@@ -151,11 +158,11 @@ struct Program {
     hash(prf, then_byte(noise_seed, nonce));
     noise_seed = seed(Seed::noise);
     cbd.add({1, static_cast<uint8_t>(eta)});
-    return {1, true, false, false};
+    return FeedStep::noise();
   }
   constexpr FeedStep decode_ciphertext(int d) {
     decoder.add({1, static_cast<uint8_t>(d)});
-    return {1, false, false, false};
+    return FeedStep::decoded();
   }
 
   // With sponges of its own, the matrix starts as soon as rho is known. Otherwise it waits its
@@ -170,24 +177,30 @@ struct Program {
   }
 
   // The vector that rows are multiplied by.
-  constexpr void append_to_vector(FeedStep polynomial, bool also_addend = false) {
+  constexpr void append_to_vector(FeedStep polynomial, AfterNtt way = AfterNtt::vector) {
     feed.add(polynomial);
-    ntt_fork.add({1, true, also_addend});
+    ntt_fork.add(ForkStep::after_ntt(way));
     new_vector = true;
   }
   // Addends wait their turn for encode_sum.
   constexpr void queue_addend(FeedStep polynomial) {
     feed.add(polynomial);
-    if (polynomial.to_ntt) ntt_fork.add({1, false, true});
+    if (polynomial.to_ntt) ntt_fork.add(ForkStep::after_ntt(AfterNtt::adder));
   }
 
-  constexpr void multiply_matrix_row() { multiply(false, false); }
-  constexpr void multiply_key(bool checks_modulus) { multiply(true, checks_modulus); }
+  constexpr void multiply_matrix_row() { multiply(Row::matrix); }
+  constexpr void multiply_key(bool checks_modulus) {
+    multiply(checks_modulus ? Row::checked_key : Row::key);
+  }
 
   // ByteEncode_d(Compress_d(the next addend + term)), where the term is made of the next product.
   constexpr void encode_sum(int d, Term term) {
-    if (term != Term::none) product_fork.add({1, term == Term::product, term != Term::product});
-    if (term >= Term::inverse_ntt && plan.shares_transform) ntt_fork.add({1, false, false});
+    if (term == Term::product) {
+      product_fork.add(ForkStep::after_product(AfterProduct::adder));
+    } else if (term != Term::none) {
+      product_fork.add(ForkStep::after_product(AfterProduct::inverse_ntt));
+      if (plan.shares_transform) ntt_fork.add(ForkStep::inverse());
+    }
     adder.add({1, term});
     encoder.add({1, static_cast<uint8_t>(d)});
   }
@@ -195,25 +208,31 @@ struct Program {
   // ---- The reply, in its order.
 
   constexpr void send(ReplySource source, int words, bool also_to_hash = false) {
-    reply.add({count(words), source, true, also_to_hash, Comparison::none, Status::ok});
+    ReplyStep step = ReplyStep::from(source, words);
+    step.to_host = true;
+    step.to_hash = also_to_hash;
+    reply.add(step);
   }
   constexpr void return_to_hash(int encoded_words) {
-    reply.add(
-        {count(encoded_words), ReplySource::encoder, false, true, Comparison::none, Status::ok});
+    ReplyStep step = ReplyStep::from(ReplySource::encoder, encoded_words);
+    step.to_hash = true;
+    reply.add(step);
   }
   constexpr void compare(ReplySource source, int words, Comparison comparison) {
-    reply.add({count(words), source, false, false, comparison, Status::ok});
+    ReplyStep step = ReplyStep::from(source, words);
+    step.comparison = comparison;
+    reply.add(step);
   }
-  constexpr void await_modulus_check() { compare(ReplySource::modulus_check, 1, Comparison::none); }
+  constexpr void await_modulus_check() {
+    reply.add(ReplyStep::from(ReplySource::modulus_check, 1));
+  }
 
   constexpr void end_job() {
     send(ReplySource::status, 1);
-    ingest.add({1, false, false, false, false, true});
+    ingest.add(IngestStep::next_header());
   }
 
  private:
-  static constexpr uint16_t count(int words) { return static_cast<uint16_t>(words); }
-
   constexpr void absorb(HashJob function, HashStep words) {
     words.absorbs = true;
     words.job = function;
@@ -223,11 +242,14 @@ struct Program {
     rho.suffix = matrix_suffix(set.k, transposed);
     hash(XOF, rho);
   }
-  constexpr void multiply(bool is_key, bool checks_modulus) {
-    const auto k = static_cast<uint8_t>(set.k);
-    operand.add({k, is_key, checks_modulus});
-    if (new_vector && plan.preloads_vector) mac.add({k, true, true});
-    mac.add({k, new_vector && !plan.preloads_vector, false});
+  constexpr void multiply(Row row) {
+    operand.add(OperandStep::of(row, set.k));
+    if (new_vector && !plan.preloads_vector) {
+      mac.add(MacStep::row_by_new_vector(set.k));
+    } else {
+      if (new_vector) mac.add(MacStep::load_vector(set.k));
+      mac.add(MacStep::row_by_kept_vector(set.k));
+    }
     new_vector = false;
   }
 };

@@ -13,6 +13,9 @@ constexpr int kMaxSteps = 32;     // for one worker in one job
 constexpr int kJobWords = 512;    // no job sends more to one worker
 constexpr int kMaxWords = 65535;  // that a header can name
 
+// The queues after ingest. A set of them is their OR.
+enum Queue : uint8_t { kToHash = 1, kToKey = 2, kToDecode = 4, kToCompare = 8 };
+
 // Copies words of the request to any of four queues.
 struct IngestStep {
   uint16_t count;
@@ -21,6 +24,22 @@ struct IngestStep {
   bool to_decode;
   bool to_compare;
   bool is_header;  // of the next job
+
+  static constexpr IngestStep copy(int words, int queues) {
+    IngestStep step{};
+    step.count = words;
+    step.to_hash = (queues & kToHash) != 0;
+    step.to_key = (queues & kToKey) != 0;
+    step.to_decode = (queues & kToDecode) != 0;
+    step.to_compare = (queues & kToCompare) != 0;
+    return step;
+  }
+  static constexpr IngestStep next_header() {
+    IngestStep step{};
+    step.count = 1;
+    step.is_header = true;
+    return step;
+  }
 };
 
 enum class Seed : uint8_t {
@@ -64,21 +83,71 @@ struct FeedStep {
   bool is_noise;
   bool adds_message;
   bool to_ntt;
+
+  static constexpr FeedStep decoded() {
+    FeedStep step{};
+    step.count = 1;
+    return step;
+  }
+  static constexpr FeedStep noise() {
+    FeedStep step = decoded();
+    step.is_noise = true;
+    return step;
+  }
 };
 
-// Copies a polynomial to either or both of two streams. After a shared transform, a step with
-// neither stands for an inverse NTT.
+// The ways out of the fork after the NTT, and of the one after the multiplier.
+enum class AfterNtt : uint8_t { vector, adder, both };
+enum class AfterProduct : uint8_t { adder, inverse_ntt };
+
+// Copies a polynomial to either or both of two streams.
 struct ForkStep {
   uint8_t count;
   bool to_first;
   bool to_second;
+
+  static constexpr ForkStep after_ntt(AfterNtt way, int count = 1) {
+    ForkStep step{};
+    step.count = count;
+    step.to_first = way != AfterNtt::adder;
+    step.to_second = way != AfterNtt::vector;
+    return step;
+  }
+  static constexpr ForkStep after_product(AfterProduct way) {
+    ForkStep step{};
+    step.count = 1;
+    step.to_first = way == AfterProduct::adder;
+    step.to_second = way == AfterProduct::inverse_ntt;
+    return step;
+  }
+
+  // Transforms that must be told of each inverse NTT get a step that goes to neither stream.
+  static constexpr ForkStep inverse(int count = 1) {
+    ForkStep step{};
+    step.count = count;
+    return step;
+  }
+  bool is_inverse() const {
+#pragma HLS inline
+    return !to_first && !to_second;
+  }
 };
+
+enum class Row : uint8_t { matrix, key, checked_key };  // checked for the modulus
 
 // Brings a row of the matrix, or a key's vector, to the multiplier.
 struct OperandStep {
   uint8_t count;
   bool is_key;
   bool checks_modulus;
+
+  static constexpr OperandStep of(Row row, int polynomials) {
+    OperandStep step{};
+    step.count = polynomials;
+    step.is_key = row != Row::matrix;
+    step.checks_modulus = row == Row::checked_key;
+    return step;
+  }
 };
 
 enum class Term : uint8_t { none, product, inverse_ntt, negated_inverse_ntt };
@@ -110,7 +179,17 @@ struct ReplyStep {
   bool to_host;
   bool to_hash;
   Comparison comparison;
-  Status header_status;
+  Status header_status;  // which the sequencer fills in
+
+  // Takes words, and does nothing with them yet.
+  static constexpr ReplyStep from(ReplySource source, int words) {
+    ReplyStep step{};
+    step.count = words;
+    step.source = source;
+    step.comparison = Comparison::none;
+    step.header_status = Status::ok;
+    return step;
+  }
 };
 
 }  // namespace kem

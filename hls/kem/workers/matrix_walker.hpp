@@ -1,88 +1,91 @@
 // Turns the message for the matrix into one XOF job for each entry (FIPS 203 Algorithm 13, lines 3
-// to 7). Other messages pass through.
+// to 7). A message is the words of rho and then a suffix: k on the way in, and an entry's indices
+// on the way out. If the walker shares the one sponge, other messages pass through.
 //
 // Two entries are in flight, so the sponge never waits for the sampler's report. When an entry
 // falls short, the sampler ignores the one behind it. The walker then replays the short entry to
 // restore the sponge's state, resumes it a block at a time for as long as it takes, and asks for
 // the other again. How long that is depends on rho alone, which is public.
+//
+//   all goes well:   send A, send B, hear A complete, send C, hear B complete, send D ...
+//   A falls short:   send A, send B, hear A short,
+//                    send A, resume, hear A short, resume, hear A complete,
+//                    send B, send C, hear B complete ...
 #pragma once
 #include "../program/program.hpp"
+#include "matrix_grid.hpp"
 
 namespace kem {
 
-struct MatrixEntry {
-  UpTo<kMaxK> row;
-  UpTo<kMaxK - 1> column;
+enum class WalkPhase : uint8_t {
+  load,    // reads the input, a chunk in each firing, until it has had the matrix's message
+  decide,  // looks at one entry in each firing, and takes it if it is this walker's
+  send,    // writes an entry's message, a chunk in each firing
+  resume,  // writes one chunk, which asks for another block
+  listen,  // reads the sampler's report on the older entry
 };
 
-// The entries of a k by k matrix, and the bytes after rho that name each.
-struct SquareGrid {
-  static constexpr int kIndexBytes = 2;
-  UpTo<kMaxK - 1> last_row;
-  bool transposed;
-
-  UpTo<kMaxK - 1> last_column() const {
-#pragma HLS inline
-    return last_row;
-  }
-  unsigned indices(unsigned i, unsigned j) const {
-#pragma HLS inline
-    return transposed ? i | j << 8 : j | i << 8;
-  }
-};
-
-// Which job to send next. Of every WALKERS entries, counted across matrices, this one takes TURN.
+// The state machine. Of every WALKERS entries, counted across matrices, this one takes TURN.
 template <class Grid, int TURN, int WALKERS>
 struct Walk {
-  enum class Phase : uint8_t { load, decide, send, resume, listen };
-  Phase phase;
+  WalkPhase phase;
   Grid grid;
-  UpTo<WALKERS - 1> turn;
+  UpTo<WALKERS - 1> turn;  // whose `unasked` is
   MatrixEntry unasked;
   MatrixEntry older;  // of those in flight
   MatrixEntry newer;
   ap_uint<2> in_flight;
-  bool resuming;
+  bool resuming;  // the older has fallen short
 
-  void start(Word suffix) {
+  // What ends each phase, and which comes next.
+
+  void loaded(Word suffix) {
 #pragma HLS inline
     grid.last_row = suffix;
-    grid.transposed = (suffix & matrix_suffix(1, true)) != 0;
+    grid.transposed = (suffix & matrix_suffix(1, /*transposed=*/true)) != 0;
     unasked = {0, 0};
-    phase = Phase::decide;
+    phase = WalkPhase::decide;
   }
 
   void decide() {
 #pragma HLS inline
     const MatrixEntry entry = unasked;
     if (entry.row > grid.last_row || in_flight == 2) {
-      phase = in_flight == 0 ? Phase::load : Phase::listen;
+      phase = in_flight == 0 ? WalkPhase::load : WalkPhase::listen;
       return;
     }
     if (turn == TURN) {
       if (in_flight == 0) older = entry;
       newer = entry;
       ++in_flight;
-      phase = Phase::send;
+      phase = WalkPhase::send;
     }
     turn = turn == WALKERS - 1 ? 0 : turn.to_uint() + 1;
     unasked = entry.column == grid.last_column() ? MatrixEntry{entry.row + 1, 0}
                                                  : MatrixEntry{entry.row, entry.column + 1};
   }
 
-  void hear(bool completed) {
+  // After `send` or `resume`.
+  void wrote() {
+#pragma HLS inline
+    const WalkPhase after_send = resuming ? WalkPhase::resume : WalkPhase::decide;
+    phase = phase == WalkPhase::resume ? WalkPhase::listen : after_send;
+  }
+
+  void heard(bool completed) {
 #pragma HLS inline
     if (completed) {
-      phase = resuming && in_flight == 2 ? Phase::send : Phase::decide;
+      const bool newer_was_ignored = resuming && in_flight == 2;
+      phase = newer_was_ignored ? WalkPhase::send : WalkPhase::decide;
       older = newer;
       --in_flight;
     } else {
-      phase = resuming ? Phase::resume : Phase::send;
+      phase = resuming ? WalkPhase::resume : WalkPhase::send;  // the first time, replay it
     }
     resuming = !completed;
   }
 
-  // The bytes after rho.
+  // The suffix of the entry that is being sent.
   unsigned indices() const {
 #pragma HLS inline
     const MatrixEntry entry = resuming ? older : newer;
@@ -95,46 +98,52 @@ void matrix_walker(hls::stream<Chunk>& in, hls::stream<bool>& completed, hls::st
 #pragma HLS inline off
 #pragma HLS pipeline II=1 style=flp
   using Grid = typename Config::Grid;
-  using Phase = typename Walk<Grid, TURN, WALKERS>::Phase;
+  constexpr bool shares_sponge = Config::sponges == 1;
   static Walk<Grid, TURN, WALKERS> walk;
-  static Word rho[kSeedWords];  // goes round, with its next word first
-  static UpTo<kSeedWords> word = 0;
+  static Word rho[kSeedWords];           // a ring with its next word first, which needs no address
+  static UpTo<kSeedWords> position = 0;  // in the message that is being loaded or sent
 #pragma HLS array_partition variable=rho type=complete
 #pragma HLS reset variable=rho
 #pragma HLS reset variable=walk
-#pragma HLS reset variable=word
+#pragma HLS reset variable=position
 
-  const Phase now = walk.phase;
-  const unsigned at = word;
-  const bool resumes = now == Phase::resume;
-  const bool ends = resumes || at == kSeedWords;
+  const WalkPhase phase = walk.phase;
+  const bool sends = phase == WalkPhase::send;
+  const bool resumes = phase == WalkPhase::resume;
+  const unsigned at = position;
+  const bool ends = resumes || at == kSeedWords;  // this chunk is a suffix
+
+  // The chunk in hand is the next of this walker's own message, unless one is read.
   const HashJob job{XOF.hash, resumes ? uint8_t{kMaxRate} : uint8_t{Config::entry_words}, resumes,
                     XOF.tag};
   Chunk chunk{rho[0], job, ends, Grid::kIndexBytes};
-  bool sends = now == Phase::send || resumes;
-  bool counts = now == Phase::send;
+  bool keeps = false;   // it is of the matrix's message, which is being loaded
+  bool passes = false;  // it is of another message
 
-  if (now == Phase::load) {
+  if (phase == WalkPhase::load) {
     const Chunk given = in.read();
-    counts = Config::sponges > 1 || given.job.tag == XOF.tag;
-    sends = !counts;
+    keeps = !shares_sponge || given.job.tag == XOF.tag;
+    passes = !keeps;
     chunk.data = given.data;
-    if (Config::sponges == 1) chunk = given;
-    if (ends) walk.start(given.data);
-  } else if (now == Phase::decide) {
+    if (shares_sponge) chunk = given;
+    if (ends) walk.loaded(given.data);
+  } else if (phase == WalkPhase::decide) {
     walk.decide();
-  } else if (now == Phase::listen) {
-    walk.hear(completed.read());
+  } else if (phase == WalkPhase::listen) {
+    walk.heard(completed.read());
   } else if (ends) {
-    walk.phase = resumes ? Phase::listen : walk.resuming ? Phase::resume : Phase::decide;
+    walk.wrote();
   }
-  if (counts && !ends) {
+
+  // Loading and sending both turn the ring, which is back at its start when the suffix comes.
+  const bool turns = keeps || sends;
+  if (turns && !ends) {
     for (int i = 1; i < kSeedWords; ++i) rho[i - 1] = rho[i];
     rho[kSeedWords - 1] = chunk.data;
   }
   if (ends) chunk.data = walk.indices();
-  if (sends) out.write(chunk);
-  if (counts) word = ends ? 0 : at + 1;
+  if (passes || sends || resumes) out.write(chunk);
+  if (turns) position = ends ? 0 : at + 1;
 }
 
 }  // namespace kem

@@ -52,8 +52,9 @@ using StepAddress = UpTo<kPrograms * kMaxSteps - 1>;
 template <class Config, class Step, Column<Step> Program::* COLUMN>
 Step fetch(StepAddress address) {
 #pragma HLS inline
-  constexpr bool is_largest = std::is_same<Step, HashStep>::value;
-  return Rom < StepRom<Config, Step, COLUMN>, Config::frugal && is_largest > ::at(address);
+  constexpr bool in_block_ram =
+      Config::hash_steps_in_block_ram && std::is_same<Step, HashStep>::value;
+  return Rom<StepRom<Config, Step, COLUMN>, in_block_ram>::at(address);
 }
 
 template <class Step>

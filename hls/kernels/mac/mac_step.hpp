@@ -11,6 +11,22 @@ struct MacStep {
   uint8_t count;    // polynomials in the row
   bool new_vector;  // take the vector from its stream, and keep it for the next rows
   bool no_row;      // only do that
+
+  static constexpr MacStep row_by_kept_vector(int count) {
+    MacStep step{};
+    step.count = count;
+    return step;
+  }
+  static constexpr MacStep row_by_new_vector(int count) {
+    MacStep step = row_by_kept_vector(count);
+    step.new_vector = true;
+    return step;
+  }
+  static constexpr MacStep load_vector(int count) {
+    MacStep step = row_by_new_vector(count);
+    step.no_row = true;
+    return step;
+  }
 };
 
 // This RAM has a name of its own, to be found in each compiler's reports.

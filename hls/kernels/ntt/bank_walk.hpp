@@ -1,8 +1,30 @@
 // The order in which an in-place transform visits its words, and the banks that hold them.
 //
-// A word is the coefficients that share their twiddles: for Kyber, an even one and the next. A
-// pass visits every word once, BANKS at a time. Those differ in a window of adjacent index bits,
-// and a word's bank is the XOR of its index's digits in base BANKS, so no two share a bank.
+//   word      the coefficients that share their twiddles: for Kyber, an even one and the next
+//   index     a word's number in the polynomial
+//   pass      one visit to every word: to load it, to do layers of the transform, or to unload it
+//   time      a firing's number in its pass
+//   slot      a word's number among those of one firing, which says what butterfly it goes to
+//   bank      a RAM. A word is in the one that the XOR of its index's digits in base BANKS gives
+//   address   a word's place in its bank: index / BANKS
+//
+// The indices of one firing differ only in a *window* of adjacent bits, so no two share a bank.
+// Those bits are the slot, and the others are the time. Take eight words in two banks, where the
+// bank is the parity of the index:
+//
+//   address   0  1  2  3
+//   bank 0    0  3  5  6
+//   bank 1    1  2  4  7
+//
+// The forward transform visits them as follows, with slot 0 first in each pair. The inverse has
+// passes 1 to 3 in the other order.
+//
+//   pass             window   time 0   1     2     3     4  5  6  7
+//   0  load                        0   1     2     3     4  5  6  7
+//   1  first layer   bit 2       0,4   1,5   2,6   3,7
+//   2  second layer  bit 1       0,2   1,3   4,6   5,7
+//   3  third layer   bit 0       0,1   2,3   4,5   6,7
+//   4  unload                      0   1     2     3     4  5  6  7
 #pragma once
 #include "../ring.hpp"
 
@@ -14,20 +36,24 @@ template <int LAYERS, int BANKS, int MERGED, int LOADED>
 struct BankWalk {
   static constexpr int kWords = 1 << LAYERS;
   static constexpr int kBankBits = bits_for(BANKS - 1);
+  static constexpr int kLoad = 0;
   static constexpr int kUnload = (LAYERS + MERGED - 1) / MERGED + 1;
   static_assert(MERGED <= kBankBits, "m merged layers mix 2^m words, so they need as many banks");
   static_assert(LOADED <= BANKS, "a beat needs a bank for each of its words");
 
-  static constexpr bool transfers(unsigned pass) { return pass == 0 || pass >= kUnload; }
+  // Whether a pass loads or unloads.
+  static constexpr bool transfers(unsigned pass) { return pass == kLoad || pass >= kUnload; }
   static constexpr int firings(unsigned pass) {
     return transfers(pass) ? kWords / LOADED : kWords / BANKS;
   }
 
-  // The index bit that bit k of a word's place in the firing stands for. Merged layer k pairs the
-  // words that differ in it.
+  // The index bit that bit k of a word's slot stands for. Merged layer k pairs the words that
+  // differ
+  // in it.
   static constexpr int index_bit(bool inverse, int pass, int k) {
     if (transfers(pass)) return k;
     const int layer = (pass - 1) * MERGED + k;
+    // A last pass with too few layers left fills its window with bits that are done.
     const int kept_inside = layer < LAYERS ? layer : layer - kBankBits;
     return inverse ? kept_inside : LAYERS - 1 - kept_inside;
   }
@@ -39,10 +65,19 @@ struct BankWalk {
     return mask;
   }
 
-  // The index of the word at place 0.
+  // The index of the word in slot 0: the time, with a gap of zeros opened for the window.
   static constexpr unsigned first_index(bool transfer, unsigned below, unsigned time) {
     return (transfer ? time * LOADED : (time & below) | (time & ~below) * BANKS) % kWords;
   }
+
+  // The hardware gets the same from Table, below.
+  static constexpr unsigned index_of(bool inverse, int pass, unsigned time, int slot) {
+    unsigned index = first_index(transfers(pass), below(inverse, pass), time);
+    for (int k = 0; k < kBankBits; ++k) index ^= (slot >> k & 1) << index_bit(inverse, pass, k);
+    return index;
+  }
+
+  static constexpr unsigned address(unsigned index) { return index / BANKS; }
 
   static constexpr unsigned bank(unsigned index) {
 #pragma HLS inline
@@ -58,17 +93,14 @@ struct BankWalk {
     int visited[kWords] = {};
     int start = 0;
     for (int pass = 0; pass <= kUnload; start += firings(pass++)) {
-      const unsigned low_bits = below(inverse, pass);
       for (int time = 0; time < firings(pass); ++time) {
         unsigned banks_used = 0;
-        for (int place = 0; place < kWords / firings(pass); ++place) {
-          unsigned index = first_index(transfers(pass), low_bits, time);
-          for (int k = 0; k < kBankBits; ++k)
-            index ^= (place >> k & 1) << index_bit(inverse, pass, k);
+        for (int slot = 0; slot < kWords / firings(pass); ++slot) {
+          const unsigned index = index_of(inverse, pass, time, slot);
           if ((banks_used >> bank(index) & 1) != 0 || visited[index] > start) return 0;
           banks_used |= 1U << bank(index);
           const int now = start + time + 1;
-          if (pass != 0 && now - visited[index] < soonest) soonest = now - visited[index];
+          if (pass != kLoad && now - visited[index] < soonest) soonest = now - visited[index];
           visited[index] = now;
         }
       }
@@ -76,7 +108,7 @@ struct BankWalk {
     return soonest;
   }
 
-  // For the hardware, by direction and pass: index_bit for each k, and then below.
+  // A ROM with a row for each pass and direction. Column k is index_bit, and the last is below.
   static constexpr int kRows = 2 << bits_for(kUnload);
   struct Table {
     uint16_t words[(kBankBits + 1) * kRows];
@@ -89,5 +121,12 @@ struct BankWalk {
     }
   };
 };
+
+namespace bank_walk_example {
+using Walk = BankWalk</*LAYERS=*/3, /*BANKS=*/2, /*MERGED=*/1, /*LOADED=*/1>;
+static_assert(Walk::index_of(/*inverse=*/false, /*pass=*/2, /*time=*/2, /*slot=*/1) == 6 &&
+                  Walk::bank(6) == 0 && Walk::address(6) == 3,
+              "the tables at the top of this file are out of date");
+}  // namespace bank_walk_example
 
 }  // namespace kem

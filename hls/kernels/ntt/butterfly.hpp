@@ -6,11 +6,16 @@
 namespace kem {
 
 // What the transforms do with a sum that has grown: it is too short for any but Barrett's
-// reduction.
+// reduction, whatever the build's policy.
+struct Settling {
+  static constexpr Reduction reduction = Reduction::mixed;
+  static constexpr Binding multiplier = Binding::dsp;
+};
+
 template <class Ring, uint64_t MOST>
 Coeff<Ring> settled(UpTo<MOST> x) {
 #pragma HLS inline
-  return reduced<Ring, DefaultPolicy>(Bounded<MOST>{x});
+  return reduced<Ring, Settling>(Bounded<MOST>{x});
 }
 
 template <class Ring, uint64_t MOST, int L>

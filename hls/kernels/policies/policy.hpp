@@ -2,6 +2,8 @@
 #pragma once
 #include <cstdint>
 
+#include "../../knobs.hpp"
+
 namespace kem {
 
 enum class Ntt : uint8_t { pipeline, inplace };
@@ -12,21 +14,22 @@ enum class TwiddleSource : uint8_t { rom, computed };
 enum class Binding : uint8_t { dsp, fabric };
 enum class Storage : uint8_t { lutram, bram };
 
-// A kernel's last template argument is a struct with these members, each named as its knob.
+// A kernel's last template argument is a struct with these members, each named as its knob. To
+// choose otherwise for one kernel, derive from this and declare that member again.
 struct DefaultPolicy {
-  static constexpr Reduction reduction = Reduction::mixed;
-  static constexpr Sums ntt_sums = Sums::eager;
-  static constexpr Sums mac_sums = Sums::lazy;
-  static constexpr Pointwise pointwise = Pointwise::toeplitz;
-  static constexpr TwiddleSource twiddles = TwiddleSource::rom;
-  static constexpr int butterflies = 2;
-  static constexpr int merged_layers = 1;
-  static constexpr int keccak_rounds = 1;
-  static constexpr Binding multiplier = Binding::dsp;
-  static constexpr Storage ntt_ram = Storage::lutram;
-  static constexpr Storage vector_ram = Storage::bram;
-  static constexpr int vector_banks = 1;
-  static constexpr int delay_registers = 4;
+  static constexpr Reduction reduction = Reduction::KEMFLOW_REDUCTION;
+  static constexpr Sums ntt_sums = Sums::KEMFLOW_NTT_SUMS;
+  static constexpr Sums mac_sums = Sums::KEMFLOW_MAC_SUMS;
+  static constexpr Pointwise pointwise = Pointwise::KEMFLOW_POINTWISE;
+  static constexpr TwiddleSource twiddles = TwiddleSource::KEMFLOW_TWIDDLES;
+  static constexpr int butterflies = KEMFLOW_BUTTERFLIES;
+  static constexpr int merged_layers = KEMFLOW_MERGED_LAYERS;
+  static constexpr int keccak_rounds = KEMFLOW_KECCAK_ROUNDS;
+  static constexpr Binding multiplier = Binding::KEMFLOW_MULTIPLIER;
+  static constexpr Storage ntt_ram = Storage::KEMFLOW_NTT_RAM;
+  static constexpr Storage vector_ram = Storage::KEMFLOW_VECTOR_RAM;
+  static constexpr int vector_banks = KEMFLOW_VECTOR_BANKS;
+  static constexpr int delay_registers = KEMFLOW_DELAY_REGISTERS;
 };
 
 }  // namespace kem

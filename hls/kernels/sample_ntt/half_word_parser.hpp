@@ -1,7 +1,7 @@
 // A parser for sample_ntt that takes its candidates from 16-bit words.
 #pragma once
 #include "../modular.hpp"
-#include "../sample_ntt.hpp"
+#include "parsers.hpp"
 
 namespace kem {
 
