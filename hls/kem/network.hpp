@@ -1,6 +1,6 @@
-// The core: one flat network of tasks. Each name in lower case is a task, and has a file of that
-// name in workers/ or in ../kernels/. Each capitalised one is a group of tasks that the knobs or
-// the family choose, and has a file in groups/. docs/architecture.md draws every stream.
+// The core: one flat network of tasks. A name in lower case is a task, from workers/ or
+// ../kernels/. A capitalised one is a group of tasks that the knobs or the family choose, from
+// groups/. docs/architecture.md draws the other streams, and gives each task's file.
 //
 //   request -> ingest -> hash_driver -> Hashing -> operand --------------------------+
 //                 |                        |                                         |

@@ -2,9 +2,11 @@
 
 import contextlib
 import difflib
+import re
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 
+from ._base import paths
 from .errors import UsageError
 
 Value = int | float | str
@@ -167,35 +169,17 @@ _ANY_FAMILY = (
     *("family", "reduction", "multiplier", "ntt_ram", "vector_ram", "vector_banks"),
     *("delay_registers", "fifo_depth", "matrix_depth", "period_ns", "jitter"),
 )
-# hls/knobs.hpp has the same defaults.
-_BALANCED: dict[str, Value] = {
-    "family": "ml-kem",
-    "lanes": 4,
-    "sponges": 1,
-    "transforms": 2,
-    "candidates": 6,
-    "mac_ratio": 1,
-    "frugal": 0,
-    "ntt": "pipeline",
-    "butterflies": 2,
-    "merged_layers": 1,
-    "reduction": "mixed",
-    "ntt_sums": "eager",
-    "mac_sums": "lazy",
-    "pointwise": "toeplitz",
-    "twiddles": "rom",
-    "keccak_rounds": 1,
-    "multiplier": "dsp",
-    "ntt_ram": "lutram",
-    "vector_ram": "bram",
-    "vector_banks": 1,
-    "delay_registers": 4,
-    "fifo_depth": 2,
-    "matrix_depth": 32,
-    "field_prime": 3329,
-    "period_ns": 3.7,
-    "jitter": 0,
-}
+
+
+def _source_defaults() -> dict[str, Value]:
+    """The values that the C++ takes when a flow passes none."""
+    header = (paths.HLS / "knobs.hpp").read_text("utf-8")
+    macros = dict(re.findall(r"^#define KEMFLOW_(\w+) (\w+)", header, re.MULTILINE))
+    in_source = (knob for knob in KNOBS.values() if knob.in_source)
+    return {k.name: k.parse(macros[k.name.upper()].replace("_", "-")) for k in in_source}
+
+
+_BALANCED = _source_defaults() | {"period_ns": 3.7, "jitter": 0}
 PRESETS: dict[str, dict[str, Value]] = {
     "compact": _BALANCED
     | {"lanes": 2, "transforms": 1, "candidates": 2, "frugal": 1}

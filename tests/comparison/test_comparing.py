@@ -145,7 +145,7 @@ def test_every_instance_of_an_hls_core_has_a_block(flow, preset):
 
 
 def test_an_unknown_instance_is_counted_and_named(capsys):
-    names = ("hasher_task", "xof_1_task", "new_task", synthesis.GLUE)
+    names = ("sponge_task", "matrix_sponge_1_task", "new_task", synthesis.GLUE)
     parts = {name: synthesis.Cells(10**k, 0, 0, 0.5) for k, name in enumerate(names)}
     totals = blocks.totals(parts, blocks.of_hls_instance)
     assert {name: (cells.lut, cells.bram36) for name, cells in totals.items()} == {

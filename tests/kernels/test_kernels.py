@@ -103,7 +103,8 @@ def test_the_m_axi_top_passes_csim(family):
 )
 def test_a_period_too_short_for_a_dependence_distance_still_builds(kernel, settings):
     top, config = sources.top(kernel), knobs.configure("compact", {**settings, "period_ns": 2})
-    assert "a recurrence of transformer may exceed 2 ns" in lowering.lower(top, config).notes[0]
+    task = kernel.replace("ntt", "transform")
+    assert f"a recurrence of {task} may exceed 2 ns" in lowering.lower(top, config).notes[0]
     assert_passes(regression.cosim(top, config, 30))
 
 

@@ -24,9 +24,9 @@ def test_it_accounts_for_every_cycle(profile, cosim):
 
 def test_the_sponge_bounds_key_generation(profile):
     processes = {process.name: process for process in profile.processes}
-    assert max(processes.values(), key=lambda process: process.critical).name == "hasher"
-    assert processes["hasher"].busy >= 43 * 24
-    assert processes["decoder"].starved == profile.cycles - 1  # all but the cycle after reset
+    assert max(processes.values(), key=lambda process: process.critical).name == "sponge"
+    assert processes["sponge"].busy >= 43 * 24
+    assert processes["decode"].starved == profile.cycles - 1  # all but the cycle after reset
 
 
 def test_the_least_depth_is_the_least(profile):
@@ -43,7 +43,7 @@ def test_the_least_depth_is_the_least(profile):
 def test_pictures_and_the_waveform(profile, tmp_path):
     assert profile._repr_png_().startswith(b"\x89PNG")
     profile.save(tmp_path / "timeline.svg")
-    assert "matrix_sampler" in (tmp_path / "timeline.svg").read_text()
+    assert "sample_ntt" in (tmp_path / "timeline.svg").read_text()
     profile.save(str(tmp_path / "run.vcd"))
 
     with (tmp_path / "run.vcd").open("rb") as file:
@@ -84,5 +84,5 @@ def test_the_command(flow, tmp_path):
 def test_the_parts_add_up_to_the_core(flow):
     require(tools.yosys)
     parts = kemflow.profile(preset="compact").area()
-    assert max(parts, key=lambda name: parts[name].lut) == "hasher_task"
+    assert max(parts, key=lambda name: parts[name].lut) == "sponge_task"
     assert sum(cells.dsp for cells in parts.values()) == 14

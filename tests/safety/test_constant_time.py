@@ -94,7 +94,7 @@ def test_no_control_state_of_the_hand_written_core_depends_on_a_secret(
 # A mismatch slows the reply, which is still right. Only a long period can schedule that.
 FOUND = "const Findings found = findings;"
 PAUSE = "static bool paused = false; if ((paused = found.mismatch && !paused)) return;"
-LEAK = ("kem/reply.hpp", FOUND, FOUND + PAUSE)
+LEAK = ("kem/workers/reply.hpp", FOUND, FOUND + PAUSE)
 AXIS = "\n".join(f"#pragma HLS interface mode=axis port={p}" for p in ["steps", *"abcdefg", "out"])
 REPLY_ALONE = f"""#include "kem/network.hpp"
 #include "config.hpp"

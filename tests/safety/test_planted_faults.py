@@ -38,7 +38,8 @@ def mixed_jobs(device):
     jobs.check(device._link, 2 * list(jobs.kem_jobs("ML-KEM-512", random.Random(1)).values()))
 
 
-REPLY, MODULAR, COMPRESS = "kem/reply.hpp", "kernels/modular.hpp", "kernels/compress.hpp"
+REPLY, MODULAR = "kem/workers/reply.hpp", "kernels/modular.hpp"
+COMPRESS = "kernels/codec/compress.hpp"
 ROUNDING = "Scale(power_of_two(point - 1))"
 # The check that catches it, the file, its text, and that text with the fault where FAULT is true.
 FAULTS = {
@@ -56,7 +57,7 @@ FAULTS = {
     ),
     "one read too many": (
         kat,
-        "kernels/cursor.hpp",
+        "kernels/stream/cursor.hpp",
         "step.count * TURNS - 1",
         "step.count * TURNS - !FAULT",
     ),
@@ -70,8 +71,8 @@ FAULTS = {
     "a fourth block from a wrong state": (
         all_records,
         "kernels/sponge.hpp",
-        "vacates && !inbox.job.resume",
-        "vacates && (FAULT || !inbox.job.resume)",
+        "if (does.clears)",
+        "if (does.clears || (FAULT && does.stages && inbox.job.resume))",
     ),
     "a narrow select mask": (
         forgeries,
@@ -94,20 +95,20 @@ FAULTS = {
     "Compress rounds down": (kat, COMPRESS, ROUNDING, f"(FAULT ? Scale(0) : {ROUNDING})"),
     "the draft's G(d)": (
         kat,
-        "kem/hash_driver.hpp",
+        "kem/workers/hash_driver.hpp",
         "const HashStep step = cursor.step;",
         "HashStep step = cursor.step;"
         "if (FAULT && step.job.hash == Hash::sha3_512) step.suffix = step.suffix_bytes = 0;",
     ),
     "the draft's matrix order": (
         kat,
-        "kem/matrix_walker.hpp",
+        "kem/workers/matrix_grid.hpp",
         "return transposed ?",
         "return transposed != FAULT ?",
     ),
     "no modulus check": (
         bad_keys,
-        "kem/routing.hpp",
+        "kem/workers/operand.hpp",
         "modulus_failed.write(unreduced)",
         "modulus_failed.write(unreduced && !FAULT)",
     ),

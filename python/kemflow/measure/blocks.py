@@ -12,12 +12,12 @@ NAMES = ("Keccak", "transforms", "sampling", "codec", "buffers", "control")
 OTHER = "other"
 # By the names of the tasks in hls/kem. The transforms are all the arithmetic on polynomials.
 _TASKS = {
-    "Keccak": r"hasher|xof",
-    "transforms": r"i?ntt_\w+|transformer|director|mac|feed|operand|adder|product_\w+|\w+_widener"
-    r"|row_sorter|way_\w+",
-    "sampling": r"\w+_sampler|(noise_)?walker|seed_copier|interleaver",
-    "codec": r"encoder|decoder|message_folder",
-    "control": r"ingester|player|replier|driver|steerer|diverter|prefixer",
+    "Keccak": r"(matrix_)?sponge",
+    "transforms": r"i?ntt_\w+|\w+_transform|inplace_both_ways|direct|mac|feed|operand|adder"
+    r"|product_\w+|\w+_widen|row_sort|way_\w+",
+    "sampling": r"sample_\w+|\w+_walker|copy_seed|interleave",
+    "codec": r"encode|decode|message_fold",
+    "control": r"ingest|sequencer|reply|hash_driver|steer|divert|prefix",
 }
 
 
