@@ -53,7 +53,7 @@ void network(hls::stream<Word>& request, hls::stream<Word>& response) {
   hls_thread_local hls::stream<IngestStep> ingest_steps;
   hls_thread_local hls::stream<HashStep> hash_steps;
   hls_thread_local hls::stream<CbdStep> cbd_steps;
-  hls_thread_local hls::stream<CodecStep> decoder_steps;
+  hls_thread_local hls::stream<CodecStep> decode_steps;
   hls_thread_local hls::stream<FeedStep> feed_steps;
   hls_thread_local hls::stream<ForkStep> ntt_fork_steps;
   hls_thread_local hls::stream<OperandStep> operand_steps;
@@ -66,7 +66,7 @@ void network(hls::stream<Word>& request, hls::stream<Word>& response) {
 #pragma HLS stream variable=ingest_steps depth=kMaxSteps
 #pragma HLS stream variable=hash_steps depth=kMaxSteps
 #pragma HLS stream variable=cbd_steps depth=kMaxSteps
-#pragma HLS stream variable=decoder_steps depth=kMaxSteps
+#pragma HLS stream variable=decode_steps depth=kMaxSteps
 #pragma HLS stream variable=feed_steps depth=kMaxSteps
 #pragma HLS stream variable=ntt_fork_steps depth=kMaxSteps
 #pragma HLS stream variable=operand_steps depth=kMaxSteps
@@ -154,7 +154,7 @@ void network(hls::stream<Word>& request, hls::stream<Word>& response) {
   hls_thread_local hls::task ingest(kem::ingest<Config>, ingest_steps, request, jobs,
                                     request_to_hash, key, ciphertext, to_compare);
   hls_thread_local hls::task sequencer(kem::sequencer<Config>, jobs, ingest_steps, hash_steps,
-                                       cbd_steps, decoder_steps, feed_steps, ntt_fork_steps,
+                                       cbd_steps, decode_steps, feed_steps, ntt_fork_steps,
                                        operand_steps, mac_steps, product_fork_steps, adder_steps,
                                        encoder_steps, reply_steps);
 
@@ -166,7 +166,7 @@ void network(hls::stream<Word>& request, hls::stream<Word>& response) {
                                         prf_words, noise);
 
   hls_thread_local hls::task decode(kem::decode<Ring, L, typename Config::CiphertextWidths, Config>,
-                                    decoder_steps, ciphertext, decoded);
+                                    decode_steps, ciphertext, decoded);
   hls_thread_local hls::task feed(kem::feed<Config>, feed_steps, noise, message, decoded, ntt_in,
                                   addends);
   Config::template TransformsOf<Config>::connect(ntt_fork_steps, ntt_in, vector,

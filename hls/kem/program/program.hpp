@@ -113,7 +113,7 @@ struct Program {
   Column<IngestStep> ingest;
   Column<HashStep> hash_driver;
   Column<CbdStep> cbd;
-  Column<CodecStep> decoder;
+  Column<CodecStep> decode;
   Column<FeedStep> feed;
   Column<ForkStep> ntt_fork;
   Column<OperandStep> operand;
@@ -161,7 +161,7 @@ struct Program {
     return FeedStep::noise();
   }
   constexpr FeedStep decode_ciphertext(int d) {
-    decoder.add({1, static_cast<uint8_t>(d)});
+    decode.add({1, static_cast<uint8_t>(d)});
     return FeedStep::decoded();
   }
 

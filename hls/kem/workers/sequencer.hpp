@@ -66,7 +66,7 @@ void issue(hls::stream<Step>& worker, const Step& step) {
 template <class Config>
 void sequencer(hls::stream<Job>& jobs, hls::stream<IngestStep>& ingest,
                hls::stream<HashStep>& hash_driver, hls::stream<CbdStep>& cbd,
-               hls::stream<CodecStep>& decoder, hls::stream<FeedStep>& feed,
+               hls::stream<CodecStep>& decode, hls::stream<FeedStep>& feed,
                hls::stream<ForkStep>& ntt_fork, hls::stream<OperandStep>& operand,
                hls::stream<MacStep>& mac, hls::stream<ForkStep>& product_fork,
                hls::stream<AddStep>& adder, hls::stream<CodecStep>& encoder,
@@ -99,7 +99,7 @@ void sequencer(hls::stream<Job>& jobs, hls::stream<IngestStep>& ingest,
   issue(ingest, ingest_step);
   issue(hash_driver, fetch<Config, HashStep, &Program::hash_driver>(at));
   issue(cbd, fetch<Config, CbdStep, &Program::cbd>(at));
-  issue(decoder, fetch<Config, CodecStep, &Program::decoder>(at));
+  issue(decode, fetch<Config, CodecStep, &Program::decode>(at));
   issue(feed, fetch<Config, FeedStep, &Program::feed>(at));
   issue(ntt_fork, fetch<Config, ForkStep, &Program::ntt_fork>(at));
   issue(operand, fetch<Config, OperandStep, &Program::operand>(at));
