@@ -64,6 +64,8 @@ void reply(hls::stream<ReplyStep>& steps, hls::stream<Word>& from_encoder,
   Word word = 0;
   if (step.source == ReplySource::encoder) word = from_encoder.read();
   if (step.source == ReplySource::hash || chooses) word = from_hash.read();
+  Findings next = found;
+  if (step.source == ReplySource::modulus_check) next.bad_modulus = modulus_failed.read();
 
   // A step passes words on or checks them, so no firing waits for a word after it has sent one.
   Word other = 0;
@@ -78,15 +80,14 @@ void reply(hls::stream<ReplyStep>& steps, hls::stream<Word>& from_encoder,
   }
   if (status != Status::ok) sent = 0;  // both key checks end before a job's first word leaves
   if (step.source == ReplySource::status) sent = status_word(status);
+  if (step.to_host) out.write(sent);
 
-  Findings next = found;
-  if (step.to_host) {
-    out.write(sent);
-  } else if (!step.to_hash) {
-    if (step.comparison == Comparison::key_hash) next.bad_key_hash |= checks.read() != other;
-    if (step.comparison == Comparison::ciphertext) next.mismatch |= to_compare.read() != word;
-    if (step.source == ReplySource::modulus_check) next.bad_modulus = modulus_failed.read();
-  }
+  // Each read has one flat condition. Nested ones add multiplexers, and in `compact` a stage.
+  const bool only_checks = !step.to_host && !step.to_hash;
+  const bool checks_hash = only_checks && step.comparison == Comparison::key_hash;
+  const bool checks_ciphertext = only_checks && step.comparison == Comparison::ciphertext;
+  if (checks_hash) next.bad_key_hash |= checks.read() != other;
+  if (checks_ciphertext) next.mismatch |= to_compare.read() != word;
   findings = step.source == ReplySource::status ? Findings{} : next;
   cursor.advance();
 }
