@@ -127,6 +127,14 @@ def test_a_value_may_be_unset_where_nothing_uses_it(design):
     assert numbers(built.rtl([2, 3, 4, 5], 4)) == [2, 10, 4, 26]
 
 
+def test_a_structs_padding_may_reach_a_port(design):
+    padded = "struct Padded { ap_uint<64> wide; ap_uint<3> small; Padded() {} };\n"
+    body = f"{READ}Padded p;\np.wide = x;\np.small = x >> 9;\nout.write(p);"
+    source = padded + one_process(body).replace("Stream& out", "hls::stream<Padded>& out")
+    assert design(source).compile().ports[1].width == 128
+    assert_refused(design(source.replace("p.small = x >> 9;", "")), f"p {UNSET}")
+
+
 def test_c_simulation_stops_at_what_depends_on_the_input(design):
     built = design(
         "#include <cassert>\n"

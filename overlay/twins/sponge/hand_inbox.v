@@ -1,5 +1,5 @@
 // Gathers a block, a chunk a cycle, until it is `full`. It `empties` in one cycle.
-// The fields of a chunk lie as in kem::Chunk (hls/kernels/sponge.hpp).
+// The fields of a chunk lie as in kem::Chunk (hls/kernels/sponge/messages.hpp).
 module hand_inbox (
     input  wire          clk,
     input  wire          rst_n,

@@ -1,5 +1,5 @@
 // Holds a block and sends its first `words`, one a cycle. The fields of `squeezed` lie as in
-// kem::Squeezed (hls/kernels/sponge.hpp).
+// kem::Squeezed (hls/kernels/sponge/messages.hpp).
 //
 //   cycle 0  it `fills`
 //         1  on, each group of four words gives the word that is due, or zero

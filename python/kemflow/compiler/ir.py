@@ -14,6 +14,7 @@ class Type:
     members: tuple[tuple[int, Type], ...] = ()  # of a struct, each with its offset
     element: Type | None = None  # of an array
     is_pointer: bool = False
+    is_packed: bool = False  # such a struct may end in a member of bytes that is only padding
 
     def scalar_offsets(self) -> list[int]:
         if self.element:

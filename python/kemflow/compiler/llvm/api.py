@@ -39,6 +39,7 @@ _RESULTS: dict[str, Any] = {
             "IsGlobalConstant",
             "IsLiteralStruct",
             "IsNull",
+            "IsPackedStruct",
             "IsUndef",
             "ParseIRInContext",
             "CreateMemoryBufferWithContentsOfFile",
@@ -158,7 +159,8 @@ class Module:
         # clang writes an initialised array that ends in zeros as a nameless struct.
         tail = members[-1][1].element if members and api.IsLiteralStruct(ref) else None
         is_array = tail and all(tail in (member, member.element) for _, member in members)
-        return ir.Type(size, size, members, tail if is_array else None)
+        is_packed = bool(api.IsPackedStruct(ref))
+        return ir.Type(size, size, members, tail if is_array else None, is_packed=is_packed)
 
     @property
     def _layout(self) -> Ref:

@@ -119,7 +119,9 @@ def _fill(module: Module, local: Ref, type_: Ref, name: str) -> None:
 def _numbers(type_: ir.Type, at: int) -> Iterator[tuple[int, int]]:
     """The spans of bits that are neither padding nor pointers."""
     if type_.members:
-        for offset, member in type_.members:
+        last = type_.members[-1][1]
+        is_padding = type_.is_packed and not last.members and (last.element or last).size == 8
+        for offset, member in type_.members[: -1 if is_padding else None]:
             yield from _numbers(member, at + offset)
     elif type_.element and type_.size:
         for offset in range(0, type_.size, type_.element.size):
