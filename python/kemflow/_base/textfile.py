@@ -61,6 +61,15 @@ def require_format(found: object, known: int, what: str) -> None:
         )
 
 
+@contextmanager
+def naming(place: object) -> Iterator[None]:
+    """Puts a file's name, or a place in one, in front of each refusal."""
+    try:
+        yield
+    except UsageError as error:
+        raise UsageError(f"{place}: {error}") from None
+
+
 def too_long(max_bytes: int) -> UsageError:
     return UsageError(f"the file is over the limit of {max_bytes >> 20} MiB")
 

@@ -62,10 +62,10 @@ def parse(text: str) -> Handoff:
 
 def placement(path: Path) -> Placement:
     """What the driver needs."""
+    with textfile.naming(path):
+        text = textfile.text(path, _MAX_BYTES)
     try:
-        design = parse(textfile.text(path, _MAX_BYTES))
-    except UsageError as error:
-        raise UsageError(f"{path}: {error}") from None
+        design = parse(text)
     except (ElementTree.ParseError, KeyError, ValueError):
         raise UsageError(f"{path} is damaged or cut short; copy it again") from None
     kernel, counter = design.module("kemflow"), design.module("kemflow_counter")

@@ -47,21 +47,21 @@ class Manifest:
 
 def read(path: Path) -> Manifest:
     """Skips a field that it does not know, which a later release may have added."""
-    try:
-        data = json.loads(textfile.text(path, _MAX_BYTES))
-    except UsageError as error:
-        raise UsageError(f"{path}: {error}") from None
-    except (ValueError, RecursionError):
-        raise UsageError(f"{path}: it is not JSON; copy the overlay's folder again") from None
-    if not isinstance(data, dict) or "format" not in data:
-        raise UsageError(f"{path}: it is not the manifest of an overlay")
-    if data["format"] != FORMAT:
-        raise UsageError(f"{path}: its format is not {FORMAT}; use the release that built it")
-    for name, kind in _TYPES.items():
-        if not isinstance(data.get(name), kind) or isinstance(data[name], bool):
-            raise UsageError(f"{path}: {name} is missing or of the wrong type")
-    if not 0 < data["clock_mhz"] < math.inf:
-        raise UsageError(f"{path}: clock_mhz must be a positive number")
+    with textfile.naming(path):
+        text = textfile.text(path, _MAX_BYTES)
+        try:
+            data = json.loads(text)
+        except (ValueError, RecursionError):
+            raise UsageError("it is not JSON; copy the overlay's folder again") from None
+        if not isinstance(data, dict) or "format" not in data:
+            raise UsageError("it is not the manifest of an overlay")
+        if data["format"] != FORMAT:
+            raise UsageError(f"its format is not {FORMAT}; use the release that built it")
+        for name, kind in _TYPES.items():
+            if not isinstance(data.get(name), kind) or isinstance(data[name], bool):
+                raise UsageError(f"{name} is missing or of the wrong type")
+        if not 0 < data["clock_mhz"] < math.inf:
+            raise UsageError("clock_mhz must be a positive number")
     data["knobs"] = _FORMER_VALUES.get(data["preset"], {}) | data["knobs"]
     return Manifest(**{name: data[name] for name in _TYPES})
 

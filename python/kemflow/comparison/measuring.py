@@ -5,7 +5,9 @@ from dataclasses import replace
 from functools import partial
 from itertools import count
 
+from .._base import atomic
 from .._base.log import say
+from ..errors import UsageError
 from ..flow import sources
 from ..knobs import HAND_RTL, configure
 from ..measure import run
@@ -62,8 +64,8 @@ def _kept(row: Measurement) -> Measurement:
     if row.folder:
         path = row.folder / saved.NAME
         try:
-            path.write_text(json.dumps(saved.encode([row]), indent=2), encoding="utf-8")
+            atomic.replace(path, json.dumps(saved.encode([row]), indent=2).encode())
             say(f"the row of {row.design} is also in {path}")
-        except OSError as error:
-            say(f"cannot keep the row of {row.design} in {path}: {error.strerror}")
+        except UsageError as error:
+            say(f"cannot keep the row of {row.design}: {error}")
     return row

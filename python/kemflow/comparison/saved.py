@@ -1,5 +1,6 @@
 """The results format, which carries rows between machines."""
 
+import os
 from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
@@ -41,9 +42,8 @@ def merged(rows: Sequence[Measurement], more: Sequence[Measurement]) -> list[Mea
 
 
 def read(path: Path) -> list[Measurement]:
-    try:
-        if path.is_dir():
-            path /= NAME
+    path = path / NAME if os.path.isdir(path) else path  # noqa: PTH112 - this never raises
+    with textfile.naming(path):
         data = stored.read_json(path, MAX_BYTES)
         if not isinstance(data, dict) or data.get("kind") != KIND:
             raise UsageError("it is not from `kemflow compare --out` or `kemflow compare --json`")
@@ -51,10 +51,6 @@ def read(path: Path) -> list[Measurement]:
         rows = _READER.typed(list[Measurement], data.get("measured"), "measured")
         for k, row in enumerate(rows):
             _require_sense(row, f"measured[{k}]")
-    except UsageError as error:
-        raise UsageError(f"{path}: {error}") from None
-    except OSError as error:
-        raise UsageError(f"{path}: cannot read it: {error.strerror}") from None
     return [replace(row, file=printable(str(path))) for row in rows]
 
 

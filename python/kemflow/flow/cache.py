@@ -12,9 +12,9 @@ import time
 from collections.abc import Callable, Iterable
 from pathlib import Path
 
+from .._base import lazy
 from .._base.log import say
 from ..errors import ToolError
-from . import tools
 from .tools import DEADLINE_S
 
 FORMAT = 1
@@ -44,15 +44,13 @@ def entry(
     folder = root() / f"{kind}-{key[:24]}"
     if _is_whole(folder):
         return folder
-    tools.filelock()
-    from filelock import FileLock, Timeout  # noqa: PLC0415 - a board has no flow dependencies
-
+    filelock = lazy.load("filelock")
     try:
         root().mkdir(parents=True, exist_ok=True)
-        lock = FileLock(f"{folder}.lock")
+        lock = filelock.FileLock(f"{folder}.lock")
         try:
             lock.acquire(blocking=False)
-        except Timeout:
+        except filelock.Timeout:
             _report(activity, ": waiting for another process")
             lock.acquire(timeout=DEADLINE_S)
         try:
@@ -60,7 +58,7 @@ def entry(
                 _fill(folder, activity, build)
         finally:
             lock.release()
-    except Timeout:
+    except filelock.Timeout:
         raise ToolError(f"another process has held {folder}.lock for {DEADLINE_S} s") from None
     except OSError as error:
         raise ToolError(f"cannot build in {root()} (set KEMFLOW_CACHE): {error}") from None

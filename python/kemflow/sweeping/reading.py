@@ -2,8 +2,6 @@
 
 import os
 import re
-from collections.abc import Iterator
-from contextlib import contextmanager
 from dataclasses import asdict, dataclass
 from pathlib import Path
 from typing import Any, TypeVar
@@ -47,7 +45,7 @@ class _PointFile:
 
 def sweep_file(path: Path) -> dict[str, Any]:
     """Its settings, which `plan.of` checks."""
-    with _naming(path):
+    with textfile.naming(path):
         text = textfile.text(path, MOST_TOML_BYTES)
         bare = _TOML_TEXT.sub("", text)
         stored.require_shallow(bare)
@@ -73,7 +71,7 @@ def sweep_file(path: Path) -> dict[str, Any]:
 
 def results_file(path: Path) -> Results:
     path = path / JSON if os.path.isdir(path) else path  # noqa: PTH112 - this never raises
-    with _naming(path):
+    with textfile.naming(path):
         saved = _record(path, _ResultsFile)
         require_known("flow", saved.method.flow, ORIGINS)
         for point in filter(None, [*saved.points, saved.hand_rtl]):
@@ -88,14 +86,6 @@ def point_file(path: Path, method: Method) -> Point:
     point = _record(path, _PointFile).point
     _require_sense(point, method.figures)
     return point
-
-
-@contextmanager
-def _naming(path: Path) -> Iterator[None]:
-    try:
-        yield
-    except UsageError as error:
-        raise UsageError(f"{path}: {error}") from None
 
 
 def _record(path: Path, kind: type[_T]) -> _T:

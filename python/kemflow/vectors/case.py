@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 
+from .._base import textfile
 from ..errors import UsageError
 from ..schemes import SEED_BYTES, Scheme, find_scheme
 from . import drbg
@@ -101,10 +102,8 @@ def unused_of(names: Iterable[str]) -> tuple[str, ...]:
 
 
 def scheme_named(name: str, label: str) -> str:
-    try:
+    with textfile.naming(label):
         return find_scheme(name).name
-    except UsageError as error:
-        raise UsageError(f"{label}: {error}") from None
 
 
 def from_hex(text: object, label: str, name: str) -> bytes:

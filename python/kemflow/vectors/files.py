@@ -75,10 +75,8 @@ def _sibling(path: Path, name: str, other: str) -> Path | None:
 
 
 def _results(path: Path) -> object:
-    try:
+    with textfile.naming(path.name):
         return _json(path)
-    except UsageError as error:
-        raise UsageError(f"{path.name}: {error}") from None
 
 
 def _json(path: Path) -> object:

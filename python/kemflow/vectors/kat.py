@@ -1,11 +1,11 @@
 """Runs known answers on a device."""
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from contextlib import contextmanager
 from dataclasses import dataclass, field
 from itertools import groupby, islice
 from pathlib import Path
 
+from .._base import textfile
 from ..device import Device
 from ..errors import InvalidKeyError, UsageError
 from ..schemes import OPERATIONS, SCHEMES, find_scheme
@@ -101,7 +101,7 @@ def require_cases(path: Path, scheme: str | None = None) -> list[str]:
 
     Returns the schemes that it is known to need.
     """
-    with _naming(path):
+    with textfile.naming(path):
         named = {case.scheme for case in files.read(path)}
         if not named or (scheme and named.isdisjoint({scheme, None})):
             raise _no_case(scheme)
@@ -112,7 +112,7 @@ def run_file(
     device: Device, path: Path, scheme: str | None = None, listener: Listener = _nobody
 ) -> list[Suite]:
     """`scheme` selects among the cases that name theirs, and is that of the cases that do not."""
-    with _naming(path):
+    with textfile.naming(path):
         suites = run_cases(device, str(path), files.read(path), scheme, listener)
         if not suites:
             raise _no_case(scheme)
@@ -167,14 +167,6 @@ def _with_schemes(
         yield from ((name, case) for case in (*waiting, case))
         waiting.clear()
     yield from ((None, case) for case in waiting)
-
-
-@contextmanager
-def _naming(path: Path) -> Iterator[None]:
-    try:
-        yield
-    except UsageError as error:
-        raise UsageError(f"{path}: {error}") from None
 
 
 def _no_case(scheme: str | None) -> UsageError:
