@@ -8,9 +8,12 @@
 
 namespace kem {
 
+enum class Network : uint8_t { streaming, small };
+
 // A family, as kem/ml_kem.hpp describes one, and the knobs. It is also the kernels' policy.
 template <class Family>
 struct Build : Family, DefaultPolicy {
+  static constexpr bool is_small = Network::KEMFLOW_NETWORK == Network::small;
   static constexpr int lanes = KEMFLOW_LANES;      // coefficients in each cycle
   static constexpr int sponges = KEMFLOW_SPONGES;  // all but the first only sample the matrix
   static constexpr bool shares_transform = KEMFLOW_TRANSFORMS == 1;
@@ -42,7 +45,7 @@ struct Build : Family, DefaultPolicy {
   static constexpr int sample_lanes = std::max(lanes, 1 << bits_for(Parser::kMost - 1));
 
   static_assert(lanes == 2 || lanes == 4 || lanes == 8, "lanes must be 2, 4 or 8");
-  static_assert(!shares_transform || ntt == Ntt::inplace || lanes == 2,
+  static_assert(is_small || !shares_transform || ntt == Ntt::inplace || lanes == 2,
                 "a shared pipeline has two lanes");
 };
 

@@ -5,6 +5,9 @@
 #ifndef KEMFLOW_FAMILY
 #define KEMFLOW_FAMILY ml_kem
 #endif
+#ifndef KEMFLOW_NETWORK
+#define KEMFLOW_NETWORK streaming
+#endif
 #ifndef KEMFLOW_LANES
 #define KEMFLOW_LANES 4
 #endif

@@ -12,7 +12,9 @@ struct CodecStep {
   uint8_t d;
 };
 
-template <class Ring, int L, class Widths, class Id = void, class Policy = DefaultPolicy>
+// Without COMPRESSES it is ByteEncode alone, of each coefficient's low d bits.
+template <class Ring, int L, class Widths, class Id = void, class Policy = DefaultPolicy,
+          bool COMPRESSES = true>
 void encode(hls::stream<CodecStep>& steps, hls::stream<Beat<Ring, L>>& in, hls::stream<Word>& out) {
 #pragma HLS inline off
 #pragma HLS pipeline II=1 style=flp
@@ -33,7 +35,9 @@ void encode(hls::stream<CodecStep>& steps, hls::stream<Beat<Ring, L>>& in, hls::
   }
 
   typename Writer::Group group = 0;  // stays zero with no beat, as zero compresses to zero
-  for (int i = 0; i < L; ++i) beat.lane[i] = compress<Ring, Widths, Policy>(beat.lane[i], d);
+  for (int i = 0; COMPRESSES && i < L; ++i) {
+    beat.lane[i] = compress<Ring, Widths, Policy>(beat.lane[i], d);
+  }
   for (int choice = 0; choice < Widths::size; ++choice) {
     const int width = Widths::at(choice);
     if (choice != 0 && static_cast<int>(d) != width) continue;
@@ -41,6 +45,19 @@ void encode(hls::stream<CodecStep>& steps, hls::stream<Beat<Ring, L>>& in, hls::
     for (int i = 0; i < L; ++i) group.range((i + 1) * width - 1, i * width) = beat.lane[i];
   }
   writer.write(out, takes ? d : 0, group);
+}
+
+// The low d L bits, as L values.
+template <class Ring, int L, class Widths>
+Beat<Ring, L> split(ap_uint<L * Widths::largest()> group, unsigned d) {
+#pragma HLS inline
+  auto beat = Beat<Ring, L>::zero();
+  for (int choice = 0; choice < Widths::size; ++choice) {
+    const int width = Widths::at(choice);
+    if (choice != 0 && static_cast<int>(d) != width) continue;
+    for (int i = 0; i < L; ++i) beat.lane[i] = group.range((i + 1) * width - 1, i * width);
+  }
+  return beat;
 }
 
 template <class Ring, int L, class Widths, class Id = void>
@@ -58,12 +75,7 @@ void decode(hls::stream<CodecStep>& steps, hls::stream<Word>& in, hls::stream<Be
   typename Reader::Group group = 0;
   if (!reader.read(in, d, group)) return;
 
-  auto beat = Beat<Ring, L>::zero();
-  for (int choice = 0; choice < Widths::size; ++choice) {
-    const int width = Widths::at(choice);
-    if (choice != 0 && static_cast<int>(d) != width) continue;
-    for (int i = 0; i < L; ++i) beat.lane[i] = group.range((i + 1) * width - 1, i * width);
-  }
+  auto beat = split<Ring, L, Widths>(group, d);
   for (int i = 0; i < L; ++i) beat.lane[i] = decompress<Ring, Widths>(beat.lane[i], d);
   out.write(beat);
   cursor.advance();

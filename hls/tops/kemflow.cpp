@@ -1,6 +1,6 @@
 // The kernel for a board: the core between a counted reader and a counted writer. Vitis gives the
 // arguments the register offsets 0x10, 0x1C, 0x28 and 0x30.
-#include "../kem/network.hpp"
+#include "../kem/core.hpp"
 #include "tops.hpp"
 
 namespace {
@@ -38,6 +38,6 @@ void kemflow(const kem::Word* source, kem::Word* destination, uint32_t source_wo
 #pragma HLS stream variable=replies depth=2
 
   read_requests(source, source_words, requests);
-  kem::network<kem::Config>(requests, replies);
+  kem::Core<kem::Config>::connect(requests, replies);
   write_replies(replies, destination, destination_words);
 }

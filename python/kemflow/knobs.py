@@ -66,6 +66,11 @@ KNOBS = {
     for knob in (
         _choice("family", "the schemes that the core runs", FAMILIES),
         _choice(
+            "network",
+            "a pipeline for each kind of work, or a few butterflies for all of it",
+            ("streaming", "small"),
+        ),
+        _choice(
             "lanes",
             "coefficients that the arithmetic handles in each cycle",
             (2, 4, 8),
@@ -180,7 +185,9 @@ def _source_defaults() -> dict[str, Value]:
 
 
 _BALANCED = _source_defaults() | {"period_ns": 3.7, "jitter": 0}
+_SMALL = _BALANCED | {"network": "small", "transforms": 1, "ntt": "inplace"}
 PRESETS: dict[str, dict[str, Value]] = {
+    "tiny": _SMALL | {"lanes": 2, "butterflies": 2, "candidates": 2, "ntt_ram": "bram"},
     "compact": _BALANCED
     | {"lanes": 2, "transforms": 1, "candidates": 2, "frugal": 1}
     | {"pointwise": "asymmetric", "period_ns": 3.9},

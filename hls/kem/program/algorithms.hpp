@@ -1,6 +1,7 @@
 // ML-KEM and round-3 Kyber, each algorithm written once. They run at compile time, and what they
-// leave in the Program is what the hardware plays. All workers run at once, so a line here takes
-// effect as soon as its worker is free and its input is there.
+// leave in a Program is what the hardware plays. Each network has a Program with the same verbs. In
+// the streaming one all workers run at once, so a line here takes effect as soon as its worker is
+// free and its input is there.
 #pragma once
 #include "program.hpp"
 
@@ -9,6 +10,7 @@ namespace kem {
 // How t is made and read: as it is multiplied, in the NTT domain.
 struct TransformedKey {
   // FIPS 203 Algorithm 13, from line 12, but for s.
+  template <class Program>
   static constexpr void make(Program& p) {
     const Parameters set = p.set;
     for (int i = 0; i < set.k; ++i)
@@ -19,17 +21,20 @@ struct TransformedKey {
       p.encode_sum(set.t_bits, Term::product);
     }
   }
+  template <class Program>
   static constexpr void receive(Program& p, bool hashed) {
     p.receive_key(p.set.vector_words(), hashed);
   }
+  template <class Program>
   static constexpr void follow_y(Program& /*p*/) {}
+  template <class Program>
   static constexpr void multiply(Program& p, bool checks_modulus) {
     p.multiply_key(checks_modulus);
   }
 };
 
 // Algorithm 13, from line 3. Encodes s, then t.
-template <class Key>
+template <class Key, class Program>
 constexpr void pke_keygen(Program& p) {
   const Parameters set = p.set;
   for (int i = 0; i < set.k; ++i) {
@@ -44,7 +49,7 @@ constexpr ReplySource source_of_c2(Plan plan) {
 }
 
 // Algorithm 14, as far as the noise and the matrix.
-template <class Key>
+template <class Key, class Program>
 constexpr void pke_encrypt_sampling(Program& p) {
   const Parameters set = p.set;
   for (int i = 0; i < set.k; ++i) p.append_to_vector(ntt_of(p.sample_noise(set.eta1, i)));  // y
@@ -58,8 +63,8 @@ constexpr void pke_encrypt_sampling(Program& p) {
   p.copy(as_message(seed(Seed::m)));
 }
 
-// The rest of Algorithm 14.
-template <class Key>
+// The rest of Algorithm 14 is these two, in this order. v comes in the one that the plan says.
+template <class Key, class Program>
 constexpr void pke_encrypt_rows(Program& p, bool checks_modulus) {
   const Parameters set = p.set;
   if (v_is_first(p.plan)) {
@@ -73,18 +78,26 @@ constexpr void pke_encrypt_rows(Program& p, bool checks_modulus) {
     p.multiply_matrix_row();
     p.encode_sum(set.du, Term::inverse_ntt);
   }
-  if (!v_is_first(p.plan)) {
-    Key::multiply(p, checks_modulus);
-    p.encode_sum(set.dv, Term::inverse_ntt);
-  }
+}
+template <class Key, class Program>
+constexpr void pke_encrypt_last_row(Program& p, bool checks_modulus) {
+  if (v_is_first(p.plan)) return;
+  Key::multiply(p, checks_modulus);
+  p.encode_sum(p.set.dv, Term::inverse_ntt);
 }
 
-// Algorithm 15. The message goes to the hash driver.
-constexpr void pke_decrypt(Program& p) {
+// Algorithm 15, as far as the NTT of u.
+template <class Program>
+constexpr void pke_decrypt_vector(Program& p) {
   const Parameters set = p.set;
-  for (int i = 0; i < set.k; ++i) p.append_to_vector(ntt_of(p.decode_ciphertext(set.du)));  // u
-  p.queue_addend(p.decode_ciphertext(set.dv));                                              // v
-  p.multiply_key(/*checks_modulus=*/false);  // w = v - s' u
+  for (int i = 0; i < set.k; ++i) p.append_to_vector(ntt_of(p.decode_ciphertext(set.du)));
+}
+
+// The rest of Algorithm 15. The message goes on to be hashed.
+template <class Program>
+constexpr void pke_decrypt_row(Program& p) {
+  p.queue_addend(p.decode_ciphertext(p.set.dv));  // v
+  p.multiply_key(/*checks_modulus=*/false);       // w = v - s' u
   p.encode_sum(1, Term::negated_inverse_ntt);
   p.return_to_hash(kSeedWords);
 }
@@ -93,6 +106,7 @@ constexpr void pke_decrypt(Program& p) {
 template <class Key = TransformedKey, Hash KDF = Hash::shake256>
 struct KyberSchedule {
   // Algorithm 16.
+  template <class Program>
   static constexpr void keygen(Program& p) {
     const Parameters set = p.set;
     p.receive_for_hash(2 * kSeedWords);  // d, z
@@ -111,6 +125,7 @@ struct KyberSchedule {
   }
 
   // Algorithm 17, with the modulus check of section 7.2.
+  template <class Program>
   static constexpr void encaps(Program& p) {
     const Parameters set = p.set;
     p.receive_for_hash(2 * kSeedWords);  // rho, m
@@ -127,6 +142,7 @@ struct KyberSchedule {
     p.seed_noise(digest());
     pke_encrypt_sampling<Key>(p);
     pke_encrypt_rows<Key>(p, /*checks_modulus=*/!set.round3);
+    pke_encrypt_last_row<Key>(p, /*checks_modulus=*/!set.round3);
 
     p.send(ReplySource::encoder, set.u_words(), /*also_to_hash=*/set.round3);
     p.send(source_of_c2(p.plan), set.v_words(), /*also_to_hash=*/set.round3);
@@ -138,16 +154,18 @@ struct KyberSchedule {
     p.send(ReplySource::hash, kSeedWords);
   }
 
+  template <class Program>
   static constexpr void hash_key_to_check(Program& p) {
     p.hash(H_TO_CHECK, from_request(p.set.vector_words()), seed(Seed::rho));
     p.copy(set_aside(seed(Seed::key_hash)));
   }
 
   // Algorithm 18, with the hash check of section 7.3. Both keys are always computed.
+  template <class Program>
   static constexpr void decaps(Program& p) {
     const Parameters set = p.set;
     // H(ek) is checked while the sponge has nothing else to do: as the message is decrypted, or, if
-    // the matrix does not need it and c2 is not waiting, after the noise.
+    // the matrix does not need it and c2 is not waiting, after the rows of u.
     const bool checks_late = !set.round3 && !v_is_first(p.plan);
     const bool checks_early = !set.round3 && !checks_late;
 
@@ -157,14 +175,15 @@ struct KyberSchedule {
     Key::receive(p, /*hashed=*/!set.round3);              // t
     p.store_rho(from_request(), /*transposed=*/true);
     p.copy(stored_as(Seed::key_hash, from_request()));
-    pke_decrypt(p);
-
+    pke_decrypt_vector(p);
     if (set.round3) {
       p.copy(stored_as(Seed::z, from_request()));
       p.hash(H, from_request(set.ciphertext_words()));
     } else {
       p.hash(J, from_request(kSeedWords + set.ciphertext_words()));
     }
+    pke_decrypt_row(p);
+
     if (checks_early) hash_key_to_check(p);
     p.hash(G, stored_as(Seed::m, from_encoder(kSeedWords)), seed(Seed::key_hash));
     p.copy(stored_as(Seed::ciphertext_hash, digest()));
@@ -172,8 +191,9 @@ struct KyberSchedule {
     p.copy(stored_as(Seed::shared_key, digest()));
     p.seed_noise(digest());
     pke_encrypt_sampling<Key>(p);
-    if (checks_late) hash_key_to_check(p);
     pke_encrypt_rows<Key>(p, /*checks_modulus=*/false);
+    if (checks_late) hash_key_to_check(p);
+    pke_encrypt_last_row<Key>(p, /*checks_modulus=*/false);
 
     p.compare(ReplySource::encoder, set.u_words(), Comparison::ciphertext);
     p.compare(source_of_c2(p.plan), set.v_words(), Comparison::ciphertext);

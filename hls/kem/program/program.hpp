@@ -4,12 +4,13 @@
 
 namespace kem {
 
-template <class Step>
+template <class Step, int MOST = kMaxSteps>
 struct Column {
-  Step steps[kMaxSteps];
+  Step steps[MOST];
   int size;
 
   constexpr void add(Step step) { steps[size++] = step; }
+  constexpr Step& last() { return steps[size - 1]; }
 };
 
 // ---- Byte strings, as the hash driver reads them.
@@ -91,6 +92,7 @@ struct Plan {
   bool queues_rows;  // a whole job's, in front of the multiplier
   bool shares_transform;
   bool preloads_vector;  // before the first row, so that neither a product nor c1 has to wait
+  bool takes_turns;      // as the small network does, whose one mover does all in order
 };
 
 template <class Config>
@@ -105,7 +107,9 @@ constexpr Plan plan_of() {
 
 // v usually comes before u, because its row is ready while the matrix is still being sampled. Its
 // bytes, c2, then go round through the hash driver, and so reach the reply after c1.
-constexpr bool v_is_first(Plan plan) { return !(plan.has_matrix_sponges && plan.queues_rows); }
+constexpr bool v_is_first(Plan plan) {
+  return !plan.takes_turns && !(plan.has_matrix_sponges && plan.queues_rows);
+}
 
 struct Program {
   Plan plan;

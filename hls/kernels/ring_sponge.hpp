@@ -1,0 +1,144 @@
+// SHA-3 and SHAKE (FIPS 202) with no buffer for a block (Xing & Li, section 3.6). The first 21
+// lanes of the state cover every rate, and form a ring. Words enter and leave as it turns, so a
+// block takes 21 cycles for the turn and 24 for the rounds.
+//
+//   absorbing ---> coasting ---> permuting ---> squeezing ---> listening
+//       ^                          |   ^          |   |          |  |
+//       +------ more input --------+   +-- more --+---|--- short +  |
+//       +------ the next message ---------------------+-------------+
+//
+// SHAKE128 only samples the matrix, so its output has a stream of its own. After each burst the
+// sponge listens to sample_ntt, and gives it one more block for as long as it falls short.
+#pragma once
+#include "sponge/inbox.hpp"
+#include "sponge/keccak.hpp"
+
+namespace kem {
+namespace ring_detail {
+
+// One flag for each phase, as each drives hundreds of flip-flops. With none, it is absorbing.
+struct Control {
+  bool coasting;  // turns the rest of the way, with no word
+  bool permuting;
+  bool squeezing;
+  bool listening;
+
+  UpTo<keccak::kRounds - 1> position;  // in the turn, or the round
+  HashJob job;                         // its output_words counts down
+  bool begun;                          // the message's first turn is over
+  bool ended;                          // its last word is in
+
+  bool absorbing() const {
+#pragma HLS inline
+    return !coasting && !permuting && !squeezing && !listening;
+  }
+  bool ends_rate() const {
+#pragma HLS inline
+    return position == rate_words(job.hash) - 1;
+  }
+
+  // After a word has gone in or out, or has only gone round.
+  void turn(bool ends_words) {
+#pragma HLS inline
+    permuting = position == kMaxRate - 1;
+    begun = begun || permuting;
+    coasting = !permuting && (coasting || ends_words);
+    position = permuting ? 0 : position.to_uint() + 1;
+  }
+
+  void absorb(const Chunk& chunk) {
+#pragma HLS inline
+    turn(chunk.last || ends_rate());  // the job is known long before the shortest rate ends
+    job = chunk.job;
+    ended = chunk.last;
+  }
+
+  void permute() {
+#pragma HLS inline
+    permuting = position != keccak::kRounds - 1;
+    squeezing = !permuting && ended;
+    position = permuting ? position.to_uint() + 1 : 0;
+  }
+
+  void squeeze() {
+#pragma HLS inline
+    const bool ends_output = job.output_words == 1;
+    --job.output_words;
+    squeezing = !ends_output && !ends_rate();
+    if (ends_output) {
+      listening = job.hash == Hash::shake128;
+      begun = listening;
+      position = 0;
+    } else {
+      turn(ends_rate());
+    }
+  }
+
+  // A burst is whole blocks, so the ring has come full circle.
+  void hear(bool completed) {
+#pragma HLS inline
+    listening = false;
+    permuting = begun = !completed;
+    job.output_words = kMaxRate;
+    job.resume = true;
+  }
+};
+
+}  // namespace ring_detail
+
+// No chunk may ask to resume, and SHAKE128's output must be whole blocks.
+template <class Id = void>
+void ring_sponge(hls::stream<Chunk>& in, hls::stream<bool>& completed, hls::stream<Word>& out,
+                 hls::stream<Squeezed>& xof) {
+#pragma HLS inline off
+#pragma HLS pipeline II=1 style=flp
+  using Round = keccak::Round<keccak::kLanes>;
+  static Word state[keccak::kLanes];
+  static ring_detail::Control control;
+#pragma HLS array_partition variable=state type=complete
+#pragma HLS reset variable=control
+  const ring_detail::Control now = control;
+  ring_detail::Control next = now;
+
+  // A new message starts from zero: the ring is cleared as it turns, and the other lanes at once.
+  const bool is_new = !now.begun;
+  Word entering = is_new ? Word(0) : state[0];
+  bool pads = now.coasting && now.ended;
+  if (now.absorbing()) {
+    const Chunk chunk = in.read();
+    entering ^= sponge_detail::padded(chunk);
+    pads = chunk.last;
+    next.absorb(chunk);
+  } else if (now.coasting) {
+    next.turn(/*ends_words=*/true);
+  } else if (now.permuting) {
+    next.permute();
+  } else if (now.listening) {
+    next.hear(completed.read());
+  } else {
+    if (now.job.hash == Hash::shake128) {
+      xof.write({state[0], now.job.tag, now.job.resume, now.job.output_words == 1});
+    } else {
+      out.write(state[0]);
+    }
+    next.squeeze();
+  }
+  entering ^= Word(pads && now.ends_rate()) << (kWordBits - 1);  // the last bit of pad10*1
+  control = next;
+
+  Word held[keccak::kLanes];
+  Word theta[5];
+  Word permuted[keccak::kLanes];
+  Round::begin(state, held, theta);
+  Round::end</*FIRST=*/0, /*EVERY=*/1>(held, theta, now.position, permuted);
+  for (int i = 0; i < keccak::kLanes; ++i) {
+    if (i < kMaxRate) {
+      const Word turned = i == kMaxRate - 1 ? entering : state[i + 1];
+      if (!now.listening) state[i] = now.permuting ? permuted[i] : turned;
+    } else if (is_new || now.permuting) {
+      state[i] = is_new ? Word(0) : permuted[i];
+    }
+  }
+}
+
+}  // namespace kem
