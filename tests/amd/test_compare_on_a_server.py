@@ -24,7 +24,8 @@ def test_vivado_routes_both_cores_and_gives_their_times(flow, site):
         assert (row.tools["Vivado"], row.cells.lut, row.logic_delay_ns) == ("2025.1", 101, None)
         assert 1000 / 6.15 < row.mhz <= 1000 / 6
     keygen_us = by_hand.timings[0].cycles / by_hand.mhz
-    assert f"| hand-rtl | Kyber512 | {by_hand.mhz} | {keygen_us:.1f} |" in comparison.markdown()
+    unpadded = re.sub(" +", " ", comparison.markdown())
+    assert f"| hand-rtl | Kyber512 | {by_hand.mhz} | {keygen_us:.1f} |" in unpadded
 
 
 def test_vitis_gives_estimates_and_the_cycles_of_its_own_verilog(flow, site, verilog):

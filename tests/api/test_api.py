@@ -232,7 +232,7 @@ def test_a_board_needs_no_flow_package():
     commands = ("bench", "compare", "decaps", "doctor", "encaps", "kat", "keygen")
     drivers = ("drivers.pynq_link", "drivers.xrt_card")
     loaded = loaded_by("throughput", *drivers, *(f"cli.{name}" for name in commands))
-    assert not {*SLOW_PACKAGES, "filelock", "psutil", "tomli", "vcd"} & loaded
+    assert not {*SLOW_PACKAGES, "filelock", "psutil", "vcd"} & loaded
 
 
 def test_a_point_of_a_sweep_starts_with_no_slow_package():

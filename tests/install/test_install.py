@@ -66,7 +66,8 @@ def check_the_boards_packages(board):
     assert re.search(r"cmake --build .* -j1\b", board.log)
     added = run(board.programs / "python", "-m", "pip", "list", "--local", "--format", "json")
     names = {package["name"].replace("_", "-") for package in json.loads(added.stdout)}
-    assert names == {"kemflow", "pyasn1", "pyasn1-alt-modules", "tabulate", "tomli"}
+    pure_python = {"pyasn1", "pyasn1-alt-modules", "tabulate", "tomli", "cattrs"}
+    assert names == {"kemflow", *pure_python, "exceptiongroup", "typing-extensions"}  # cattrs's
 
 
 def check_the_driver(board, tmp_path):
