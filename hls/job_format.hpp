@@ -131,8 +131,7 @@ enum class Property : uint8_t {
   candidates = 6,
   mac_ratio = 7,
   frugal = 8,
-  small_network = 9,  // 1; a streaming core has neither this nor the next
-  butterflies = 10,
+  butterflies = 9,  // only the small network has it
 };
 constexpr uint64_t property_word(Property property, uint64_t value) {
   return static_cast<uint64_t>(property) | value << 8;

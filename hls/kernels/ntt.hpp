@@ -4,7 +4,6 @@
 #include "ntt/butterfly.hpp"
 #include "ntt/commutator.hpp"
 #include "ntt/reorder.hpp"
-#include "policies/twiddles.hpp"
 
 namespace kem {
 
@@ -37,7 +36,6 @@ struct NttLayer {
 
   static Flight<Out, L> pass(Flight<In, L> in) {
 #pragma HLS inline
-    static constexpr Twiddles<Ring, Policy, Zetas, typename Butterfly::Multiplier> twiddles{};
     static UpTo<Ring::n / L - 1> time = 0;
 #pragma HLS reset variable=time
 
@@ -47,7 +45,7 @@ struct NttLayer {
       const unsigned group = (time.to_uint() * L + i) / (2 * LEN);
       if (i / kStride % 2 != 0) continue;
       const auto results =
-          Butterfly::of(twiddles.at(group), {in.beat.lane[i]}, {in.beat.lane[i + kStride]});
+          Butterfly::template in_group<Zetas>(group, {in.beat.lane[i]}, {in.beat.lane[i + kStride]});
       out.beat.lane[i] = results.lane[0];
       out.beat.lane[i + kStride] = results.lane[1];
     }

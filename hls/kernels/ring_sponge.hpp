@@ -1,6 +1,6 @@
-// SHA-3 and SHAKE (FIPS 202) with no buffer for a block (Xing & Li, section 3.6). The first 21
-// lanes of the state cover every rate, and form a ring. Words enter and leave as it turns, so a
-// block takes 21 cycles for the turn and 24 for the rounds.
+// SHA-3 and SHAKE (FIPS 202) with no buffer for a block (Xing & Li, section 3.6). The first 17
+// lanes of the state form a ring, or 21 for SHAKE128, whose rate is longer. Words enter and leave
+// as it turns, so a block takes a cycle for each of those lanes and 24 for the rounds.
 //
 //   absorbing ---> coasting ---> permuting ---> squeezing ---> listening
 //       ^                          |   ^          |   |          |  |
@@ -15,6 +15,8 @@
 
 namespace kem {
 namespace ring_detail {
+
+constexpr int kShortRing = rate_words(Hash::shake256);
 
 // One flag for each phase, as each drives hundreds of flip-flops. With none, it is absorbing.
 struct Control {
@@ -40,7 +42,7 @@ struct Control {
   // After a word has gone in or out, or has only gone round.
   void turn(bool ends_words) {
 #pragma HLS inline
-    permuting = position == kMaxRate - 1;
+    permuting = position == (job.hash == Hash::shake128 ? kMaxRate : kShortRing) - 1;
     begun = begun || permuting;
     coasting = !permuting && (coasting || ends_words);
     position = permuting ? 0 : position.to_uint() + 1;
@@ -131,12 +133,15 @@ void ring_sponge(hls::stream<Chunk>& in, hls::stream<bool>& completed, hls::stre
   Word permuted[keccak::kLanes];
   Round::begin(state, held, theta);
   Round::end</*FIRST=*/0, /*EVERY=*/1>(held, theta, now.position, permuted);
+  const bool is_long = next.job.hash == Hash::shake128;
   for (int i = 0; i < keccak::kLanes; ++i) {
-    if (i < kMaxRate) {
-      const Word turned = i == kMaxRate - 1 ? entering : state[i + 1];
-      if (!now.listening) state[i] = now.permuting ? permuted[i] : turned;
-    } else if (is_new || now.permuting) {
-      state[i] = is_new ? Word(0) : permuted[i];
+    const bool in_ring = i < ring_detail::kShortRing || (is_long && i < kMaxRate);
+    const bool is_last = i == kMaxRate - 1 || (!is_long && i == ring_detail::kShortRing - 1);
+    const Word turned = is_last ? entering : state[(i + 1) % kMaxRate];
+    if (is_new && !in_ring) {
+      state[i] = 0;
+    } else if (now.permuting || (in_ring && !now.listening)) {
+      state[i] = now.permuting || i >= kMaxRate ? permuted[i] : turned;
     }
   }
 }

@@ -15,6 +15,7 @@ constexpr std::pair<kem::Property, const char*> kKnobs[] = {
     {kem::Property::lanes, "lanes"},           {kem::Property::sponges, "sponges"},
     {kem::Property::transforms, "transforms"}, {kem::Property::candidates, "candidates"},
     {kem::Property::mac_ratio, "mac_ratio"},   {kem::Property::frugal, "frugal"},
+    {kem::Property::butterflies, "butterflies"},
 };
 
 // A property that this library does not know belongs to a later core, and is skipped.

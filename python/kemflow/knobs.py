@@ -95,7 +95,7 @@ KNOBS = {
         ),
         _choice(
             "butterflies",
-            "those of an in-place NTT, in each merged layer",
+            "those of the small network, or of an in-place NTT in each merged layer",
             (2, 4, 8),
             "inplace_ntt",
         ),
@@ -124,6 +124,12 @@ KNOBS = {
             "where the powers of the root of unity come from",
             ("rom", "computed"),
             f"{_TRANSFORMS} mac",
+        ),
+        _choice(
+            "table_factors",
+            "a multiplier with at most this many known factors is tables in LUTs, not a DSP",
+            (0, 1, 2, 4, 8, 16, 32),
+            "ntt intt encode",
         ),
         _choice("keccak_rounds", "Keccak rounds in each cycle", (1, 2, 3), "sponge"),
         _choice("multiplier", "what multipliers are bound to", ("dsp", "fabric"), _MULTIPLYING),
@@ -172,7 +178,11 @@ KNOBS = {
 }
 _ANY_FAMILY = (
     *("family", "reduction", "multiplier", "ntt_ram", "vector_ram", "vector_banks"),
-    *("delay_registers", "fifo_depth", "matrix_depth", "period_ns", "jitter"),
+    *("delay_registers", "fifo_depth", "matrix_depth", "table_factors", "period_ns", "jitter"),
+)
+_ANY_NETWORK = (
+    *("network", "family", "butterflies", "candidates", "multiplier", "ntt_ram"),
+    *("field_prime", "period_ns", "jitter"),
 )
 
 
@@ -186,11 +196,15 @@ def _source_defaults() -> dict[str, Value]:
 
 _BALANCED = _source_defaults() | {"period_ns": 3.7, "jitter": 0}
 _SMALL = _BALANCED | {"network": "small", "transforms": 1, "ntt": "inplace"}
+# What a setting that only the streaming network has makes of `tiny` and `compact`.
+_SMALLEST_STREAMING = (
+    _BALANCED
+    | {"lanes": 2, "transforms": 1, "candidates": 2, "frugal": 1}
+    | {"pointwise": "asymmetric", "period_ns": 3.9}
+)
 PRESETS: dict[str, dict[str, Value]] = {
     "tiny": _SMALL | {"lanes": 2, "butterflies": 2, "candidates": 2, "ntt_ram": "bram"},
-    "compact": _BALANCED
-    | {"lanes": 2, "transforms": 1, "candidates": 2, "frugal": 1}
-    | {"pointwise": "asymmetric", "period_ns": 3.9},
+    "compact": _SMALL | {"lanes": 4, "butterflies": 4},
     "balanced": _BALANCED,
     "fast": _BALANCED | {"lanes": 8, "sponges": 3, "mac_ratio": 2},
 }
@@ -246,12 +260,23 @@ def configure(
     for name, given in (overrides or {}).items():
         require_known("knob", name, KNOBS)
         chosen[name] = KNOBS[name].parse(given)
+    if chosen.keys() - set(_ANY_NETWORK):
+        chosen.setdefault("network", "streaming")  # no other has them
     if chosen.keys() & {"butterflies", "merged_layers"}:
-        chosen.setdefault("ntt", "inplace")  # no other has them
-    knobs = PRESETS[preset] | chosen
+        chosen.setdefault("ntt", "inplace")
+    knobs = _in_network(PRESETS[preset], chosen.get("network")) | chosen
+    if knobs["network"] == "small":
+        knobs["lanes"] = chosen.get("lanes", knobs["butterflies"])
     if reason := _conflict(knobs):
         raise UsageError(reason)
     return Config(preset, knobs)
+
+
+def _in_network(preset: dict[str, Value], network: Value | None) -> dict[str, Value]:
+    """The preset, or the nearest design that has the other network."""
+    if network in (None, preset["network"]):
+        return preset
+    return _SMALLEST_STREAMING if network == "streaming" else _SMALL | {"butterflies": preset["lanes"]}
 
 
 def _conflict(knobs: Mapping[str, Value]) -> str | None:
@@ -263,6 +288,13 @@ def _conflict(knobs: Mapping[str, Value]) -> str | None:
             return (
                 f"family={knobs['family']} has only the architecture of the preset balanced, so "
                 f"{fixed[0]} must be {_BALANCED[fixed[0]]}"
+            )
+    if knobs["network"] == "small":
+        needed = _SMALL | {"lanes": butterflies}
+        if fixed := [n for n in KNOBS if n not in _ANY_NETWORK and knobs[n] != needed[n]]:
+            return (
+                f"network=small does all arithmetic on its {butterflies} butterflies, so "
+                f"{fixed[0]} must be {needed[fixed[0]]}"
             )
     if knobs["ntt"] == "pipeline":
         if knobs["transforms"] == 1 and lanes != 2:

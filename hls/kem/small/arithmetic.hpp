@@ -54,7 +54,7 @@ struct Arithmetic {
     Coeff<Ring> even_x, even_y, odd_x, odd_y, odd_w;
   };
   using Pendings = Lanes<Pending, L / 2>;
-  static constexpr int kPendingWords = 8;
+  static constexpr int kPendingWords = 16;
 
   // For a layer with len < L, swaps lanes so that each butterfly's two lie in the same lane of x
   // and of y. Doing it again undoes it.
@@ -109,7 +109,7 @@ void arithmetic(hls::stream<Pass>& passes, BeatsOf<Config>& low, BeatsOf<Config>
   static Slicer<Coeff<Ring>, Config::sample_lanes, L> matrix_reader;
 #pragma HLS dependence variable=even_bank type=inter direction=RAW dependent=true distance=Walk::kDistance
 #pragma HLS dependence variable=odd_bank type=inter direction=RAW dependent=true distance=Walk::kDistance
-#pragma HLS dependence variable=pendings type=inter direction=RAW dependent=true distance=(2 * Walk::kLag + 1)
+#pragma HLS dependence variable=pendings type=inter direction=RAW dependent=true distance=Walk::kLead
 #pragma HLS reset variable=walk
 #pragma HLS reset variable=matrix_reader
   if (!walk.busy) {
@@ -140,18 +140,17 @@ void arithmetic(hls::stream<Pass>& passes, BeatsOf<Config>& low, BeatsOf<Config>
 
   // The streams.
   const bool takes_halves = works && walk.is_first_layer();
-  const bool takes_row = works && first_turn;
   Word w = Word::zero();
   if (takes_halves || mode.compresses) x = low.read();
-  if (takes_halves || (takes_row && pass.of_key)) w = high.read();
+  if (takes_halves || (first_turn && pass.of_key)) w = high.read();
   if (takes_halves) y = w;
-  if (takes_row && !pass.of_key) w = matrix_reader.read(matrix);
+  if (first_turn && !pass.of_key) w = matrix_reader.read(matrix);
   Self::exchange(walk, x, y);
 
   const unsigned pending_at = visit.x_index.to_uint() % Self::kPendingWords;
   typename Self::Pendings pending;
   for (int i = 0; i < L / 2; ++i) pending.lane[i] = {0, 0, 0, 0, 0};
-  if (works && visit.is_second_turn) pending = pendings[pending_at];
+  if (visit.is_second_turn) pending = pendings[pending_at];
 
   Word sums = Word::zero();
   Word differences = Word::zero();
@@ -174,14 +173,14 @@ void arithmetic(hls::stream<Pass>& passes, BeatsOf<Config>& low, BeatsOf<Config>
     differences.lane[i] = even.difference;
     differences.lane[i + 1] = odd.difference;
   }
-  if (takes_row) pendings[pending_at] = pending;
+  if (first_turn) pendings[pending_at] = pending;
 
-  const bool ends_row = works && visit.is_second_turn && visit.is_last_column;
+  const bool ends_row = visit.is_second_turn && visit.is_last_column;
   if (exports || (ends_row && pass.d != 0)) to_encoder.write(sums);
 
   Self::exchange(walk, sums, differences);
   const bool stores_y = works && walk.transforms();
-  const bool stores_x = stores_y || (works && visit.is_second_turn);
+  const bool stores_x = stores_y || visit.is_second_turn;
   if (y_bank ? stores_x : stores_y) even_bank[visit.address_in(false)] = y_bank ? sums : differences;
   if (y_bank ? stores_y : stores_x) odd_bank[visit.address_in(true)] = y_bank ? differences : sums;
   walk.advance();

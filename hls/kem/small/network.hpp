@@ -24,16 +24,18 @@ void network(hls::stream<Word>& request, hls::stream<Word>& response) {
   using Ring = typename Config::Ring;
   constexpr int L = Config::lanes;
   static_assert(L == Config::butterflies, "a beat has a coefficient for each butterfly");
-  // Four entries of pairs fill half a block RAM. Wider groups are kept in LUTs, and come faster.
-  constexpr int matrix_entries = Config::sample_lanes == 2 ? 4 : 2;
 
   hls_thread_local hls::stream<Order> orders;
   hls_thread_local hls::stream<Move> moves;
+  hls_thread_local hls::stream<uint16_t> words_to_skip;
+  hls_thread_local hls::stream<uint16_t> words_to_send;
   hls_thread_local hls::stream<Pass> passes;
   hls_thread_local hls::stream<DecodeStep> decoder_steps;
   hls_thread_local hls::stream<CodecStep> encoder_steps;
 #pragma HLS stream variable=orders depth=1
 #pragma HLS stream variable=moves depth=1
+#pragma HLS stream variable=words_to_skip depth=1
+#pragma HLS stream variable=words_to_send depth=1
 #pragma HLS stream variable=passes depth=kMaxSteps
 #pragma HLS stream variable=decoder_steps depth=4
 #pragma HLS stream variable=encoder_steps depth=1
@@ -55,8 +57,9 @@ void network(hls::stream<Word>& request, hls::stream<Word>& response) {
 #pragma HLS stream variable=entry_completed depth=1
 #pragma HLS stream variable=modulus_failed depth=1
 
-  // The low half of a polynomial waits for the high one. An entry of the matrix must fit, or key
-  // generation would wait to give out t while the mover waits for the sponge.
+  // The low half of a polynomial waits for the high one. One entry of the matrix must fit, or key
+  // generation would wait to give out t while the mover waits for the sponge. A second one frees
+  // the sponge in time to hash t.
   hls_thread_local BeatsOf<Config> low;
   hls_thread_local BeatsOf<Config> high;
   hls_thread_local BeatsOf<Config> results;
@@ -64,11 +67,12 @@ void network(hls::stream<Word>& request, hls::stream<Word>& response) {
 #pragma HLS stream variable=low depth=(Ring::n / L / 2)
 #pragma HLS stream variable=high depth=4
 #pragma HLS stream variable=results depth=4
-#pragma HLS stream variable=matrix depth=(matrix_entries * Ring::n / Config::sample_lanes)
+#pragma HLS stream variable=matrix depth=(2 * Ring::n / Config::sample_lanes)
+#pragma HLS bind_storage variable=matrix type=fifo impl=lutram
 
   // A profile shows a task's variable, so that is named as its function. Hence each `small::`.
-  hls_thread_local hls::task sequencer(small::sequencer<Config>, orders, moves, passes);
-  hls_thread_local hls::task mover(small::mover<Config>, moves, request, encoded, digests,
+  hls_thread_local hls::task sequencer(small::sequencer<Config>, orders, moves, words_to_skip, words_to_send, passes);
+  hls_thread_local hls::task mover(small::mover<Config>, moves, words_to_skip, words_to_send, request, encoded, digests,
                                    modulus_failed, orders, chunks, decoder_steps, to_decode,
                                    response);
   hls_thread_local hls::task ring_sponge(kem::ring_sponge<Config>, chunks, entry_completed, digests,

@@ -7,7 +7,6 @@
 // - An addend is sampled when its row is multiplied, and so is a row of the matrix.
 // - An encoded polynomial is fetched once the arithmetic has been given its next work.
 #pragma once
-#include "../program/program.hpp"
 #include "steps.hpp"
 
 namespace kem {
@@ -117,7 +116,7 @@ class Program {
     if (addends.next().feed.to_ntt) transform(addends.take(), kAccumulator);
     for (unsigned column = 0; column < static_cast<unsigned>(set.k); ++column) {
       absorb(XOF, seed(Seed::rho));
-      end_message(transposed ? row | column << 8 : column | row << 8, /*bytes=*/2);
+      end_message(transposed ? row + kMaxK * column : column + kMaxK * row, /*bytes=*/2);
     }
     ++row;
     fetch_encoded();
@@ -186,6 +185,14 @@ class Program {
     moves.add(Move::only(Duty::hear_modulus));
   }
 
+  // The whole of identify, and of any refused job.
+  constexpr void answer_with_properties() {
+    moves.add(Move::from(Source::request, 0));
+    moves.last().duty = Duty::skip_request;
+    moves.add(Move::from(Source::store, 0));
+    moves.last().duty = Duty::send_properties;
+    moves.last().to_reply = true;
+  }
   constexpr void end_job() {
     moves.add(Move::only(Duty::send_status));
     moves.add(Move::next_header());
@@ -294,7 +301,8 @@ class Program {
   constexpr void absorb(HashJob function, HashStep words) {
     Move use{};
     use.absorbs = true;
-    use.job = function;
+    use.hash = function.hash;
+    use.output_words = function.output_words;
     use.to_reply = words.to_reply;
     transfer(place_of(words), use);
   }

@@ -1,6 +1,6 @@
 // What the small network's sequencer tells the mover, the decoder and the arithmetic.
 #pragma once
-#include "../program/steps.hpp"
+#include "../program/program.hpp"
 
 namespace kem {
 namespace small {
@@ -74,18 +74,19 @@ enum class Source : uint8_t { request, encoder, sponge, store };
 enum class Duty : uint8_t {
   none,
   read_header,
+  skip_request,        // of as many words as the header says
   compare_ciphertext,  // with the store
   compare_key_hash,
   hear_modulus,     // the decoder's verdict
   offer_key,        // copies it to kChosenKey
   offer_rejection,  // does the same, after a mismatch
-  send_properties,
+  send_properties,  // in as many words as the header says
   send_status,
 };
 
 // Moves words from one source to any of the store, the sponge, the decoder and the reply.
 struct Move {
-  uint16_t count;  // words, and the suffix if there is one
+  uint8_t count;  // words, and the suffix if there is one
   Source source;
   uint16_t at;  // in the store: to load, to store or to compare
   bool stores;
@@ -94,10 +95,23 @@ struct Move {
   Duty duty;
 
   bool absorbs;
-  HashJob job;
+  Hash hash;
+  uint8_t output_words;
   bool ends_message;  // with up to two bytes of suffix
-  uint16_t suffix;
+  uint8_t suffix;
   uint8_t suffix_bytes;
+
+  HashJob job() const {
+#pragma HLS inline
+    return squeezing(static_cast<Hash>(static_cast<unsigned>(hash) % 4), output_words % 64);
+  }
+  // Equal for moves that differ only in `at` and `suffix`.
+  constexpr uint64_t form() const {
+    const int fields[] = {static_cast<int>(source), stores, to_reply, decode.count, decode.width, decode.is_noise, static_cast<int>(decode.use), static_cast<int>(duty), absorbs, static_cast<int>(hash), ends_message, suffix_bytes};
+    uint64_t form = count << 8 | output_words;
+    for (const int field : fields) form = form * 16 + field;
+    return form;
+  }
 
   static constexpr Move from(Source source, int words, int at = 0) {
     Move move{};
@@ -113,9 +127,9 @@ struct Move {
   }
   // A move that needs no word takes zeros.
   static constexpr Move only(Duty duty) {
-    Move move = from(Source::store, 1, duty == Duty::send_properties ? 0 : kZeros);
+    Move move = from(Source::store, 1, kZeros);
     move.duty = duty;
-    move.to_reply = duty == Duty::send_properties || duty == Duty::send_status;
+    move.to_reply = duty == Duty::send_status;
     return move;
   }
 };

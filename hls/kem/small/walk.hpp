@@ -45,13 +45,17 @@ struct Walk {
   // Layers are a quarter of the words apart, and pause if that is too few.
   static constexpr int kDistance = kWords / 4 < 16 ? 16 : kWords / 4;
   static constexpr int kPause = kDistance - kWords / 4;
-  // A product's second turn is this many words behind its first, for the same reason.
-  static constexpr int kLag = 6;
+  // For the same reason a product begins with this many first turns, and ends with as many second
+  // ones. In between they alternate.
+  static constexpr int kLead = 14;
+  using Time = UpTo<kMaxK * kWords - 1>;
 
   Pass pass;
   UpTo<Ring::n / 2> len;  // of FIPS 203 Algorithms 9 and 10
-  UpTo<2 * (kMaxK * kWords + kLag)> time;
-  UpTo<2 * (kMaxK * kWords + kLag)> final_time;  // of the layer, or the pass
+  Time time;              // in the layer or the pass. In a product, it counts the first turns,
+  Time seconds;           // and this the second ones.
+  bool is_second_turn;
+  bool has_first_turns;  // left
   bool busy;
 
   bool transforms() const {
@@ -68,26 +72,39 @@ struct Walk {
     pass = next;
     len = next.kind == PassKind::forward ? Ring::n / 2 : Ring::degree;
     time = 0;
-    final_time = next.kind == PassKind::multiply  ? 2 * ((next.slot + 1) * kWords + kLag) - 1
-                 : next.kind == PassKind::exports ? kWords - 1
-                                                  : kWords / 2 + kPause - 1;
-    busy = true;
+    seconds = 0;
+    is_second_turn = false;
+    has_first_turns = busy = true;
   }
 
   void advance() {
 #pragma HLS inline
-    const bool forward = pass.kind == PassKind::forward;
-    const bool is_last_layer = !transforms() || len[forward ? 1 : Ring::layers];
-    const bool ends = time == final_time;
-    busy = !(ends && is_last_layer);
-    time = ends ? 0 : time.to_uint() + 1;
-    if (ends) len = forward ? len.to_uint() / 2 : len.to_uint() * 2;
+    const unsigned now = time;
+    const Time last_word = (ap_uint<2>(pass.slot), UpTo<kWords - 1>(kWords - 1));  // of a row
+    if (is_second_turn) {
+      is_second_turn = !has_first_turns;
+      busy = seconds != last_word;
+      ++seconds;
+    } else if (pass.kind == PassKind::multiply) {
+      is_second_turn = now >= kLead - 1;
+      has_first_turns = time != last_word;
+      ++time;
+    } else if (pass.kind == PassKind::exports) {
+      busy = now % kWords != kWords - 1;
+      ++time;
+    } else {
+      const bool forward = pass.kind == PassKind::forward;
+      const bool ends_layer = now % kWords == kWords / 2 + kPause - 1;
+      busy = !(ends_layer && (forward ? len[1] : len[Ring::layers]));
+      time = ends_layer ? 0 : now + 1;
+      if (ends_layer) len = forward ? len.to_uint() / 2 : len.to_uint() * 2;
+    }
   }
 
   Visit<kWords> visit() const {
 #pragma HLS inline
-    const unsigned now = time;
-    Visit<kWords> visit{pass.slot, pass.slot, now, now, false, false, false, false};
+    const unsigned now = is_second_turn ? seconds : time;
+    Visit<kWords> visit{pass.slot, pass.slot, now, now, false, is_second_turn, false, false};
     if (transforms()) {
       // A layer with len < L has its butterflies within a word, and takes neighbours.
       const unsigned gap = len.to_uint() / L | (len.to_uint() % L != 0 ? 1 : 0);
@@ -96,15 +113,11 @@ struct Walk {
       visit.y_index = visit.x_index | gap;
       visit.idles = kPause != 0 && now >= kWords / 2;
     } else if (pass.kind == PassKind::multiply) {
-      visit.is_second_turn = time[0];
-      const UpTo<2 * kMaxK * kWords - 1> word = now / 2 - (time[0] ? kLag : 0);
-      const unsigned column = word.to_uint() / kWords;
+      const unsigned column = now / kWords;
       visit.x_slot = kAccumulator;
-      visit.y_slot = column % kMaxK;
-      visit.x_index = visit.y_index = word;
-      visit.idles = column > pass.slot;  // before the first word, or after the last
+      visit.y_slot = column;
       visit.is_first_column = column == 0;
-      visit.is_last_column = column == pass.slot;
+      visit.is_last_column = column == pass.slot % kMaxK;
     }
     return visit;
   }

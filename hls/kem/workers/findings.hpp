@@ -7,8 +7,8 @@ namespace kem {
 
 template <class Config>
 struct Properties {
-  static constexpr int kCount = Config::is_small ? 10 : 8;
-  uint64_t words[16];
+  static constexpr int kWords = Config::is_small ? 16 : 8;  // the small network's last is zero
+  uint64_t words[kWords];
 
   constexpr Properties()
       : words{property_word(Property::format_version, kFormatVersion),
@@ -18,9 +18,9 @@ struct Properties {
               property_word(Property::transforms, Config::shares_transform ? 1 : 2),
               property_word(Property::candidates, Config::candidates),
               property_word(Property::mac_ratio, Config::mac_lanes / Config::lanes),
-              property_word(Property::frugal, Config::frugal ? 1 : 0),
-              Config::is_small ? property_word(Property::small_network, 1) : 0,
-              Config::is_small ? property_word(Property::butterflies, Config::butterflies) : 0} {}
+              property_word(Property::frugal, Config::frugal ? 1 : 0)} {
+    if (Config::is_small) words[kWords / 2] = property_word(Property::butterflies, Config::butterflies);
+  }
 
   static constexpr uint64_t scheme_mask() {
     uint64_t mask = 0;

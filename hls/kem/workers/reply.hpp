@@ -40,7 +40,7 @@ void reply(hls::stream<ReplyStep>& steps, hls::stream<Word>& from_encoder,
     other = aside.read();
   }
   Word sent = chooses && found.mismatch ? other : word;
-  if (step.source == ReplySource::properties && cursor.turn < Properties<Config>::kCount) {
+  if (step.source == ReplySource::properties && cursor.turn < Properties<Config>::kWords) {
     sent = properties.words[cursor.turn];
   }
   if (status != Status::ok) sent = 0;  // both key checks end before a job's first word leaves

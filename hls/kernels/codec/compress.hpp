@@ -3,6 +3,7 @@
 #pragma once
 #include "../modular.hpp"
 #include "../policies/barrett.hpp"
+#include "../policies/tables.hpp"
 
 namespace kem {
 
@@ -21,6 +22,45 @@ Coeff<Ring> compress_by_division(Coeff<Ring> x, unsigned d) {
   return barrett::Division<Ring, most>(shifted + Ring::q / 2).quotient;
 }
 
+// Each digit of x has its share of x / q in a table, rounded up to 2 * bits + 1 fractional bits.
+// x / q is at least 1 / 2^bits q below the next fraction of `bits` bits, so those come out exact.
+template <class Ring, int DIGIT>
+struct FractionShares {
+  static constexpr int kPoint = 2 * Ring::bits + 1;
+  uint32_t words[1 << kTableInputs];
+
+  constexpr FractionShares() : words{} {
+    for (int digit = 0; digit < 1 << kTableInputs; ++digit) {
+      words[digit] = (digit * power_of_two(DIGIT * kTableInputs + kPoint) + Ring::q - 1) / Ring::q;
+    }
+  }
+  static ap_uint<kPoint> of(Coeff<Ring> x) {
+#pragma HLS inline
+    return Rom<FractionShares>::at(ap_uint<kTableInputs>(x >> DIGIT * kTableInputs));
+  }
+};
+
+// For x of two digits. Rounding x / q to d bits needs only its first d + 1.
+template <class Ring, class Widths>
+Coeff<Ring> compress_by_tables(Coeff<Ring> x, unsigned d) {
+#pragma HLS inline
+  const Coeff<Ring> fraction =
+      (FractionShares<Ring, 0>::of(x) + FractionShares<Ring, 1>::of(x)) >> (Ring::bits + 1);
+  Coeff<Ring> half = 0;
+  for (int choice = 0; choice < Widths::size; ++choice) {
+    const int width = Widths::at(choice);
+    if (static_cast<int>(d) == width && width != Ring::bits) half = 1 << (Ring::bits - 1 - width);
+  }
+  const Coeff<Ring> rounded = fraction + half;
+  Coeff<Ring> result = 0;
+  for (int choice = 0; choice < Widths::size; ++choice) {
+    const int width = Widths::at(choice);
+    if (choice != 0 && static_cast<int>(d) != width) continue;
+    result.range(width - 1, 0) = width == Ring::bits ? x : rounded >> (Ring::bits - width);
+  }
+  return result;
+}
+
 // x times 2^d / q, rounded. That product is at least 1 / 2q from a tie, and the error of a
 // rounded 2^d / q with 2 * bits fractional bits stays below that for every x < q.
 // The bits above the low d are not cleared.
@@ -31,6 +71,7 @@ Coeff<Ring> compress(Coeff<Ring> x, unsigned d) {
   if (Policy::reduction == Reduction::barrett || point > kMultiplierBits) {
     return compress_by_division<Ring, Widths>(x, d);
   }
+  if (Policy::table_factors != 0) return compress_by_tables<Ring, Widths>(x, d);
   using Scale = ap_uint<point>;
   Scale scale = 0;
   for (int choice = 0; choice < Widths::size; ++choice) {

@@ -2,6 +2,8 @@
 // kMost, which with eager sums is q - 1.
 #pragma once
 #include "../policies/sums.hpp"
+#include "../policies/tables.hpp"
+#include "../policies/twiddles.hpp"
 
 namespace kem {
 
@@ -26,6 +28,22 @@ Beat<Ring, L> settled(const Lanes<UpTo<MOST>, L>& grown) {
   return beat;
 }
 
+// A layer's multiplier for operands up to MOST, and the factor that it takes for each group. With
+// few enough Zetas it is made of tables, which know them all.
+template <class Ring, class Policy, uint64_t MOST, class Zetas,
+          bool TABLES = (Zetas::size <= Policy::table_factors)>
+struct LayerMultiplier {
+  static Coeff<Ring> multiply(UpTo<MOST> a, unsigned group) {
+#pragma HLS inline
+    using Multiplier = Reducer<Ring, Policy, MOST>;
+    static constexpr Twiddles<Ring, Policy, Zetas, Multiplier> twiddles{};
+    return Multiplier::multiply(a, twiddles.at(group));
+  }
+};
+
+template <class Ring, class Policy, uint64_t MOST, class Zetas>
+struct LayerMultiplier<Ring, Policy, MOST, Zetas, true> : TableProduct<Ring, MOST, Zetas> {};
+
 // x + zeta y and x - zeta y. Lazy sums grow by q.
 template <class Ring, class Policy, uint64_t MOST>
 struct CooleyTukey {
@@ -34,10 +52,20 @@ struct CooleyTukey {
   static constexpr uint64_t kMost =
       decltype(Sum::subtract(Bounded<MOST>{}, Residue<Ring>{}))::kMost;
 
+  template <class Zetas>
+  static Lanes<UpTo<kMost>, 2> in_group(unsigned group, Bounded<MOST> x, Bounded<MOST> y) {
+#pragma HLS inline
+    return around({LayerMultiplier<Ring, Policy, MOST, Zetas>::multiply(y.value, group)}, x);
+  }
   static Lanes<UpTo<kMost>, 2> of(typename Multiplier::Factor zeta, Bounded<MOST> x,
                                   Bounded<MOST> y) {
 #pragma HLS inline
-    const Residue<Ring> t{Multiplier::multiply(y.value, zeta)};
+    return around({Multiplier::multiply(y.value, zeta)}, x);
+  }
+
+ private:
+  static Lanes<UpTo<kMost>, 2> around(Residue<Ring> t, Bounded<MOST> x) {
+#pragma HLS inline
     const UpTo<kMost> difference = Sum::subtract(x, t).value;
     return {{Sum::add(x, t).template within<kMost>(), difference}};
   }
@@ -49,14 +77,16 @@ template <class Ring, class Policy, uint64_t MOST, bool LAST>
 struct GentlemanSande {
   using Sum = Adders<Ring, Policy, Policy::ntt_sums>;
   using In = Bounded<MOST>;
-  using Multiplier = Reducer<Ring, Policy, decltype(Sum::subtract(In{}, In{}))::kMost>;
+  static constexpr uint64_t kMostDifference = decltype(Sum::subtract(In{}, In{}))::kMost;
   static constexpr uint64_t kMostSum = decltype(Sum::add(In{}, In{}))::kMost;
   static constexpr uint64_t kMost = LAST || kMostSum > 8 * Ring::q ? Ring::q - 1 : kMostSum;
 
-  static Lanes<UpTo<kMost>, 2> of(typename Multiplier::Factor zeta, In x, In y) {
+  template <class Zetas>
+  static Lanes<UpTo<kMost>, 2> in_group(unsigned group, In x, In y) {
 #pragma HLS inline
+    using Multiplier = LayerMultiplier<Ring, Policy, kMostDifference, Zetas>;
     UpTo<kMostSum> sum = Sum::add(x, y).value;
-    const Coeff<Ring> product = Multiplier::multiply(Sum::subtract(y, x).value, zeta);
+    const Coeff<Ring> product = Multiplier::multiply(Sum::subtract(y, x).value, group);
     if (LAST) {
       sum = Modular<Ring>::template divide_by_power_of_two<Ring::layers, kMostSum>(sum);
     } else if (kMost < kMostSum) {

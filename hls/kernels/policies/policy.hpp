@@ -22,6 +22,7 @@ struct DefaultPolicy {
   static constexpr Sums mac_sums = Sums::KEMFLOW_MAC_SUMS;
   static constexpr Pointwise pointwise = Pointwise::KEMFLOW_POINTWISE;
   static constexpr TwiddleSource twiddles = TwiddleSource::KEMFLOW_TWIDDLES;
+  static constexpr int table_factors = KEMFLOW_TABLE_FACTORS;
   static constexpr int butterflies = KEMFLOW_BUTTERFLIES;
   static constexpr int merged_layers = KEMFLOW_MERGED_LAYERS;
   static constexpr int keccak_rounds = KEMFLOW_KECCAK_ROUNDS;

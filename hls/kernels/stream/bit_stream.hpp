@@ -5,9 +5,9 @@
 
 namespace kem {
 
-template <int UNIT, int MAX_UNITS>
+template <int UNIT, int MAX_UNITS, int WORD_BITS = kWordBits>
 struct BitStream {
-  static constexpr int kWordUnits = kWordBits / UNIT;
+  static constexpr int kWordUnits = WORD_BITS / UNIT;
   static constexpr bool kFitsWord = MAX_UNITS <= kWordUnits;
   static constexpr int kHeldUnits = (kFitsWord ? kWordUnits : MAX_UNITS) - 1;
   static_assert(kWordBits % UNIT == 0 && MAX_UNITS <= 2 * kWordUnits, "unsupported group size");
@@ -53,13 +53,19 @@ struct BitReader {
   }
 };
 
+// Groups that fit half a word are packed in halves, which takes half the multiplexers.
 template <int UNIT, int MAX_UNITS>
 struct BitWriter {
-  using Sizes = BitStream<UNIT, MAX_UNITS>;
+  static constexpr bool kHalves = 2 * UNIT * MAX_UNITS <= kWordBits;
+  static constexpr int kPartBits = kHalves ? kWordBits / 2 : kWordBits;
+  using Sizes = BitStream<UNIT, MAX_UNITS, kPartBits>;
   using Group = typename Sizes::Group;
+  using Part = ap_uint<kPartBits>;
 
   typename Sizes::Held held;  // zero above the units that are filled
   UpTo<Sizes::kHeldUnits> filled;
+  Part low_half;
+  bool has_low_half;
 
   // A group wider than a word can leave a whole word behind. Then write an empty group.
   bool has_room() const {
@@ -70,14 +76,19 @@ struct BitWriter {
   // `group` is zero above its `units`.
   void write(hls::stream<Word>& out, typename Sizes::Units units, Group group) {
 #pragma HLS inline
-    using Window = ap_uint<kWordBits + UNIT * Sizes::kHeldUnits>;
+    using Window = ap_uint<kPartBits + UNIT * Sizes::kHeldUnits>;
     const unsigned offset = filled.to_uint() % Sizes::kWordUnits * UNIT;
     const Window window = Window(group) << offset | held;
     const unsigned total = filled + units;
-    const bool fills_word = total >= Sizes::kWordUnits;
-    if (fills_word) out.write(window);
-    held = fills_word ? Window(window >> kWordBits) : window;
-    filled = fills_word ? total - Sizes::kWordUnits : total;
+    const bool fills_part = total >= Sizes::kWordUnits;
+    if (fills_part) {
+      const Part part = window;
+      if (!kHalves || has_low_half) out.write(kHalves ? Word((part, low_half)) : Word(part));
+      low_half = part;
+      has_low_half = !has_low_half;
+    }
+    held = fills_part ? Window(window >> kPartBits) : window;
+    filled = fills_part ? total - Sizes::kWordUnits : total;
   }
 };
 

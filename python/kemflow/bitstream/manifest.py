@@ -15,8 +15,8 @@ FORMAT = 1
 BITSTREAM, HANDOFF, MANIFEST = "kemflow.bit", "kemflow.hwh", "kemflow.json"
 VARIABLE = "KEMFLOW_OVERLAY"
 _MAX_BYTES = 1 << 20
-# What a preset was built with before the knob existed, where the preset has since chosen otherwise.
-_FORMER_VALUES = {"compact": {"pointwise": "toeplitz"}}
+# What a core was built with before the knob existed, where a preset has since chosen otherwise.
+_FORMER_VALUES = {"network": "streaming", "butterflies": 2, "pointwise": "toeplitz", "table_factors": 0}
 _TYPES: dict[str, type | tuple[type, ...]] = {
     "board": str,
     "part": str,
@@ -62,7 +62,8 @@ def read(path: Path) -> Manifest:
                 raise UsageError(f"{name} is missing or of the wrong type")
         if not 0 < data["clock_mhz"] < math.inf:
             raise UsageError("clock_mhz must be a positive number")
-    data["knobs"] = _FORMER_VALUES.get(data["preset"], {}) | data["knobs"]
+    if data["knobs"]:  # hand-written RTL has none
+        data["knobs"] = _FORMER_VALUES | data["knobs"]
     return Manifest(**{name: data[name] for name in _TYPES})
 
 

@@ -9,8 +9,10 @@ _LUT = 0.4
 _CARRY_PER_BIT = 0.03
 _STALL = 1.3  # from a stream's enable, along the stall chain, to the clock enables
 _FIFO_OUTPUT = {"srl": 1.5, "lutram": 1.2}
-_DSP_INPUT, _DSP_OUTPUT, _DSP_ADDEND = 1.45, 1.7, 1.35
-_BRAM_OUTPUT = 2.5
+# Multipliers and block RAMs lie in columns of their own, and routed paths spend most of a cycle on
+# the way there or back. So a product starts at registers, and little follows a block RAM.
+_DSP_INPUT, _DSP_OUTPUT, _DSP_ADDEND = 3.3, 1.7, 1.35
+_BRAM_OUTPUT = 3.0
 
 COMBINATIONAL = ("and", "or", "xor", "mux", "add", "sub", "eq", "lt", "rom")
 

@@ -1,5 +1,6 @@
 """Names the nets of a process, and carries each bit to the stages that use it."""
 
+import itertools
 from collections.abc import Iterator
 
 from ..bits import Bits, is_wire
@@ -7,6 +8,8 @@ from ..graph import Cell, Graph
 from ..liveness import used_arguments
 from ..netlist import Process
 from .text import Tap, concatenate, span
+
+_SHORTEST_SHIFT_REGISTER = 5  # stages; a shorter line saves too few flip-flops to be worth a LUT
 
 
 def driven(cell: Cell) -> list[int]:
@@ -25,9 +28,11 @@ class Nets:
         self.graph = graph
         self.names = {cell: f"{_label(cell)}_{k}" for k, cell in enumerate(process.cells)}
         needs: dict[tuple[Cell, int], set[int]] = {}
+        self.taps: set[tuple[Cell, int]] = set()  # where logic takes a value from its delay line
         for cell in process.cells:
             for bit in (bit for arg in used_arguments(cell) for bit in arg if is_wire(bit)):
                 source, position = graph.source(bit)
+                self.taps.add((source, cell.stage))
                 for stage in range(source.stage + source.latency + 1, cell.stage + 1):
                     needs.setdefault((source, stage), set()).add(position)
         self.copies = {key: sorted(positions) for key, positions in needs.items()}
@@ -58,8 +63,18 @@ class Nets:
     def pipeline_registers(self) -> Iterator[str]:
         for (cell, stage), positions in self.copies.items():
             before = self.at(stage - 1, tuple(cell.bits[k] for k in positions))
-            # Three in a row would become a shift-register LUT, whose slow output the schedule
-            # has not allowed for.
-            keep = "(* keep *) " if (stage - cell.stage - cell.latency) % 3 == 0 else ""
+            keep = "(* keep *) " if self._is_kept(cell, stage) else ""
             net = self._net(cell, stage)
             yield f"{keep}always @(posedge clk) if (go{stage}) {net} <= {before};"
+
+    def _is_kept(self, cell: Cell, stage: int) -> bool:
+        """Three registers in a row become a shift-register LUT, unless one of them is kept.
+
+        The schedule does not allow for that LUT's slow output, so logic always gets a flip-flop.
+        """
+        born = cell.stage + cell.latency
+        start = next(s for s in range(stage - 1, born - 1, -1) if s == born or (cell, s) in self.taps)
+        end = next(s for s in itertools.count(stage) if (cell, s) in self.taps)
+        if end - start >= _SHORTEST_SHIFT_REGISTER:
+            return stage == end
+        return (stage - born) % 3 == 0

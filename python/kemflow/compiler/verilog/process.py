@@ -61,8 +61,15 @@ class _Printer:
                 kind = "reg" if cell in initial or cell.latency else "wire"
                 value = f" = {_live_literal(cell, initial[cell])}" if cell in initial else ""
                 net = f"{span(len(driven(cell)))} {self.nets.names[cell]}"
-                in_dsp = '(* use_dsp = "yes" *) ' * (cell.impl == "dsp")
-                yield f"{in_dsp}{kind} {net}{value};  // {cell.location}"
+                yield f"{self._attribute(cell)}{kind} {net}{value};  // {cell.location}"
+
+    def _attribute(self, cell: Cell) -> str:
+        if cell.impl == "dsp":
+            return '(* use_dsp = "yes" *) '
+        # Yosys would merge two adders into a carry-save one, which takes two LUTs for each bit even
+        # where an operand is constant. A DSP's own adder must stay free to go into it.
+        adds_product = any(map(self.nets.graph.is_product, cell.args))
+        return "(* keep *) " if cell.op in ("add", "sub") and not adds_product else ""
 
     def _blocked(self, access: Access) -> str:
         wanted = self._arguments(access.cell)[-1]
