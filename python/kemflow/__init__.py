@@ -19,6 +19,7 @@ from .errors import (
 if TYPE_CHECKING:
     from .comparison import compare
     from .measure.profiling import profile
+    from .measure.single import synth
     from .sweeping import sweep
 
 __all__ = [
@@ -36,8 +37,14 @@ __all__ = [
     "open",
     "profile",
     "sweep",
+    "synth",
 ]
-_NEED_THE_FLOW = {"compare": "comparison", "profile": "measure.profiling", "sweep": "sweeping"}
+_NEED_THE_FLOW = {
+    "compare": "comparison",
+    "profile": "measure.profiling",
+    "sweep": "sweeping",
+    "synth": "measure.single",
+}
 
 
 def __getattr__(name: str) -> object:

@@ -87,6 +87,8 @@ def test_a_kernel_on_vitis_with_a_failure_and_a_wrong_point(site):
     assert (good.origin, good.tools["Vitis HLS"]) == ("Vitis HLS", "2025.1")
     assert good.figures == {  # the stand-in's
         "bench_cycles": 333,
+        "equivalent_slices": 505.5,
+        "slice_cycles": round(505.5 * 333),
         "lut": 11,
         "ff": 22,
         "dsp": 2,

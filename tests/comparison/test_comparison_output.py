@@ -11,7 +11,7 @@ import pytest
 import kemflow
 from kemflow.comparison import report
 from support import kemflow_command, run
-from support.made_up import EVERYTHING, HAND, HLS, ROUTED, timings, write
+from support.made_up import EVERYTHING, HAND, HLS, KERNELS, ROUTED, on_ecp5, timings, write
 
 AWKWARD = r"=1+[a](b)|<i>*$\x$&%#_{}~^"
 
@@ -51,10 +51,13 @@ def test_each_tool_stands_beside_itself_and_the_published_come_last(compared):
     assert "balanced ML-KEM-768 1,000 2,000 3,000 0.25x 500 1,000 1,500 0.25x" in yosys["Cycles"]
     assert "balanced 12,000 9,000 50 10 3.50" in yosys["Cells"]
     assert "balanced 20,000 2.00x 120.00 0.50x 2,000" in yosys["Area, area-time and source"]
-    assert "transforms balanced 3,000 1,000 50 0 8,000 4.00x" in yosys["Blocks"]
+    assert next(iter(yosys)) == "Equivalent slices"
+    assert "balanced 11,125 3.21x 6,000 0.25x 66,750,000 0.80x" in yosys["Equivalent slices"]
+    assert "transforms balanced 5,875 7.58x 3,000 1,000 50 0 8,000" in yosys["Blocks"]
     assert "sponge, HLS 45 45.0 4,500 1,000 0 0 1.50x 90" in yosys["Equal architecture"]
     # Routed at half the hand RTL's clock, it wins in cycles and loses in time.
     assert "balanced 15,000 3.00x 90.00 0.75x 0.90 1.50x" in vivado["Area, area-time and source"]
+    assert "balanced 100.0 60.0 0.50x 232,500 1.41x" in vivado["Routed time"]
     assert board["Time in the core"] == [
         "balanced ML-KEM-768 125.0 10.0 20.0 40.0 200,000 100,000 50,000"
     ]
@@ -119,13 +122,54 @@ def test_text_from_a_file_stays_text(compared):
 def test_the_headline_plots_the_figures_and_their_ratios(compared):
     plane, bars = compared(HLS, HAND).figure().axes
     assert [line.get_xydata().tolist() for line in plane.lines[:2]] == [
-        [[20000, 6000]],
-        [[10000, 24000]],
+        [[11125, 6000]],
+        [[3462.5, 24000]],
     ]
     names = [label.get_text() for label in bars.get_yticklabels()]
     ends = [round(bar.get_x() + bar.get_width(), 2) for bar in bars.patches]
-    expected = {"cycles": 0.25, "area-time": 0.5, "LUT": 1.3, "FF": 2, "DSP": 25, "BRAM36": 5}
+    expected = {"equivalent slices": 3.21, "slices x cycles": 0.8, "cycles": 0.25}
+    expected |= {"LUT": 1.3, "FF": 2, "DSP": 25, "BRAM36": 5}
     assert dict(zip(names, ends, strict=True)) == expected
+
+
+def test_routed_rows_lead_with_time(compared):
+    unfit = on_ecp5(HLS | {"design": "fast"}, problem="it does not fit")
+    kernels = [on_ecp5(row, 150) for row in KERNELS]
+    comparison = compared(on_ecp5(HLS, 40, 50, 70), on_ecp5(HAND, 100), unfit, *kernels, HLS)
+    (title, found), (_, unrouted), _ = tables(comparison).items()
+    routed = {name: [" ".join(row) for row in rows] for name, rows in found.items()}
+    assert title.endswith("nextpnr 0.9, Lattice ECP5-85F")
+    assert next(iter(routed.items())) == (
+        "Routed time",
+        [
+            "balanced 50.0 120.0 0.50x 1,335,000 1.61x",
+            "hand-rtl 100.0 240.0 1.00x 831,000 1.00x",
+            "sponge, HLS 150.0 0.300 1.50x 375 2.14x",
+            "sponge, by hand 150.0 0.200 1.00x 175 1.00x",
+        ],
+    )
+    assert "balanced 50.0 40.0 70.0 3 74" in routed["Routed on a Lattice ECP5-85F"]
+    assert routed["Critical path of balanced"] == [r"ntt.hpp:12 ntt\_task.sum\_3 4.00 6.00"]
+    assert "fast has no clock: it does not fit." in comparison.text()
+    assert (found["Cells"][0][-1], unrouted["Cells"][0][-1]) == ("10", "3.50")  # the logic delay
+
+    plane, bars = comparison.figure().axes
+    points = [line.get_xydata().tolist() for line in plane.lines[:-1]]
+    assert points == [[[11125, 120]], [[3462.5, 240]]]
+    assert [label.get_text() for label in bars.get_yticklabels()][:2] == ["time", "slices x time"]
+
+
+def test_a_routed_clock_is_saved_with_its_own_part(compared, tmp_path):
+    comparison = compared(on_ecp5(HLS, 50))
+    record = next(csv.DictReader(io.StringIO(comparison.csv())))
+    names = ("mhz", "us", "routed_part", "routed_mhz", "routed_us", "slice_us", "logic_delay_ns")
+    expected = ["", "", "Lattice ECP5-85F", "50", "20.0", "1335000.0", "3.5"]
+    assert [record[name] for name in names] == expected
+    (tmp_path / "again.json").write_text(comparison.json())
+    again = kemflow.compare(saved=tmp_path / "again.json", measure=False)
+    assert again.measured == comparison.measured
+    with pytest.raises(kemflow.UsageError, match="only the open flow"):
+        compared(on_ecp5(ROUTED[0], 50))
 
 
 def test_the_command_saves_every_format_and_reads_its_own(tmp_path):

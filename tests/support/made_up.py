@@ -1,6 +1,7 @@
 """Saved results with round, made-up figures, written out as the manual gives the format."""
 
 import json
+import statistics
 
 
 def cells(lut, ff=1000, dsp=0, bram36=0):
@@ -29,6 +30,14 @@ def row(design, origin="open flow", **fields):
         "batch": 4,
         **fields,
     }
+
+
+def on_ecp5(unrouted, *clocks, problem=""):
+    hop = {"source": "ntt.hpp:12", "net": "ntt_task.sum_3", "logic_ns": 4, "wire_ns": 6}
+    routing = {"part": "Lattice ECP5-85F", "cells": {"ecp5_mult18": 74}, "problem": problem}
+    if clocks:
+        routing |= {"mhz": statistics.median(clocks), "seed_mhz": clocks, "critical_path": [hop]}
+    return unrouted | {"tools": unrouted["tools"] | {"nextpnr": "0.9"}, "routing": routing}
 
 
 def write(path, *rows):

@@ -41,6 +41,7 @@ class MadeUpPool:
         lut = 1000 * lanes + 3000 * sponges + round(knobs["period_ns"] - 3.7)
         figures = {"cycles": 9600 // lanes + 1200 // sponges + frugal, "dsp": 10 * lanes}
         figures |= {"lut": lut, "area": lut + 1000 * lanes}
+        figures["equivalent_slices"] = lut / 4 + 1000 * lanes
         return dict.fromkeys(job.method.figures, 1) | figures
 
 

@@ -16,7 +16,7 @@ from .common import Report
 _FORMATS = ("text", "markdown", "latex", "csv")
 _KEYWORDS = (
     *("families", "only", "runs", "batch", "saved", "commit", "flow", "implement"),
-    *("part", "clock_mhz", "backend", "overlay", "timeout", "card"),
+    *("part", "clock_mhz", "backend", "overlay", "timeout", "card", "seeds", "route_timeout"),
 )
 
 
@@ -43,6 +43,8 @@ def add_arguments(parser: ArgumentParser) -> None:
     parser.add_argument("--out", type=Path, metavar="DIR", help="save every format, and the plots")
     parser.add_argument("--commit", help="to record, where kemflow is installed outside git")
 
+    flows.add_route(parser.add_argument)
+    flows.add_route_timeout(parser)
     flows.add_flow(parser)
     parser.add_argument(
         "--implement", action="store_true", help="place and route in Vivado; find each Fmax"
@@ -58,7 +60,7 @@ def run(options: Namespace) -> Report:
     chosen: dict[str, Any] = common.knobs_of(options)
     for name in chosen:  # or one could pass for another keyword
         require_known("knob", name, KNOBS)
-    chosen |= {name: getattr(options, name) for name in _KEYWORDS}
+    chosen |= {name: getattr(options, name) for name in _KEYWORDS} | {"route": bool(options.route)}
     comparison = compare(options.preset, options.scheme, measure=not options.no_measure, **chosen)
     if options.out:
         say(f"wrote {len(comparison.save(options.out))} files in {options.out}")

@@ -43,6 +43,7 @@ _TOOLS: _Probes = {
     "pyosys": (tools.yosys, "synth"),
 }
 _OPTIONAL: _Probes = {
+    "nextpnr": (tools.nextpnr, "--route"),
     "pynq": (_pynq, "pynq and pynq-sim"),
     "libxrt-dev": (xrt_card.xrt, "xrt-sim"),
     "Vitis HLS": (launchers.vitis_hls, "--flow vitis"),

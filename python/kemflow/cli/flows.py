@@ -2,11 +2,11 @@
 
 import re
 from argparse import ArgumentParser, ArgumentTypeError, Namespace
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 from ..device import Device
 from ..errors import UsageError
-from ..flow import sources
+from ..flow import routing, sources
 from ..flow.choice import ORIGINS, Flow
 from ..flow.vitis import DEFAULT_CLOCK_MHZ, DEFAULT_PART, Target
 from ..knobs import HAND_RTL, Config
@@ -29,6 +29,19 @@ def add_flow(parser: ArgumentParser, default: str = "open", part: str = DEFAULT_
         metavar="MHZ",
         help=f"for AMD's tools (default: {DEFAULT_CLOCK_MHZ:g})",
     )
+
+
+def add_route(add: Callable[..., object]) -> None:
+    """`add` is the `add_argument` of a parser or of a group."""
+    route = f"place and route on a {routing.PART} with nextpnr; find the clock and the time"
+    add("--route", action="store_true", default=None, help=route)
+    seeds = "placements to route; the clock is their median (default: 1)"
+    add("--seeds", type=int, metavar="N", help=seeds)
+
+
+def add_route_timeout(parser: ArgumentParser) -> None:
+    meaning = f"for each seed of --route (default: {routing.TIMEOUT_S})"
+    parser.add_argument("--route-timeout", type=float, metavar="S", help=meaning)
 
 
 def flow_of(options: Namespace, uses_vivado: bool = False, part: str = DEFAULT_PART) -> Flow:

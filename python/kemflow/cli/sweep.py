@@ -6,18 +6,19 @@ from pathlib import Path
 from .. import sweeping
 from ..bitstream import boards
 from ..errors import UsageError
-from ..flow import sources
+from ..flow import routing, sources
 from ..flow.choice import ORIGINS
 from ..flow.vitis import DEFAULT_CLOCK_MHZ, DEFAULT_PART
 from ..knobs import DEFAULT_PRESET, KNOBS, PRESETS, require_known
 from ..schemes import DEFAULT_SCHEME
 from ..sweeping import plan, space, summary
 from ..sweeping.results import Results
+from . import flows
 from .common import CHECK_FAILED, DONE, TOOL_FAILED, Report
 
 # Options with the names of a file's settings. None leaves the file's value, or the default.
 _SETTINGS = (
-    *("kernel", "scheme", "flow", "part", "implement", "hand_rtl"),
+    *("kernel", "scheme", "flow", "part", "implement", "route", "seeds", "hand_rtl"),
     *("search", "budget", "seed", "timeout"),
 )
 
@@ -38,6 +39,7 @@ def add_arguments(parser: ArgumentParser) -> None:
     what("--scheme", help=scheme)
     what("--flow", choices=list(ORIGINS), help="the compiler (default: open)")
     what("--implement", action="store_true", default=None, help="route each core in Vivado")
+    flows.add_route(what)
     what("--part", help=f"for AMD's tools (default: the board's, or {DEFAULT_PART})")
     clock = f"for AMD's tools (default: {DEFAULT_CLOCK_MHZ:g})"
     what("--clock-mhz", action="append", metavar="A,B", help=clock)
@@ -47,7 +49,10 @@ def add_arguments(parser: ArgumentParser) -> None:
     rank = parser.add_argument_group("how to search and rank").add_argument
     rank("--limit", action="append", default=[], metavar="FIGURE=N", help="such as lut=20000")
     rank("--board", help=f"limits the cells to those of {', '.join(boards.names())}")
-    objective = "to trade off, the most important first (default: cycles,area)"
+    objective = (
+        "to trade off, the most important first, such as slice_cycles or slice_us "
+        "(default: cycles,equivalent_slices; time_us for cycles if there is a clock)"
+    )
     rank("--objective", action="append", metavar="A,B", help=objective)
     search = f"a grid has at most {plan.MOST_POINTS} points (default: optuna if there is a budget)"
     rank("--search", choices=plan.SEARCHES, help=search)
@@ -59,7 +64,8 @@ def add_arguments(parser: ArgumentParser) -> None:
     where = parser.add_argument_group("where to run").add_argument
     where("--jobs", type=int, metavar="N", help="points at once (default: one for each core)")
     where("--cluster", metavar="ADDRESS", help="a Dask scheduler, such as tcp://HOST:8786")
-    usual = f"{plan.OPEN_TIMEOUT_S}, or {plan.VENDOR_TIMEOUT_S} with AMD's tools"
+    usual = f"{plan.OPEN_TIMEOUT_S}, and {routing.TIMEOUT_S} more for each seed of --route; "
+    usual += f"{plan.VENDOR_TIMEOUT_S} with AMD's tools"
     where("--timeout", type=float, metavar="S", help=f"for one point (default: {usual})")
 
 

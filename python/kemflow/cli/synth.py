@@ -1,20 +1,29 @@
 """`kemflow synth`."""
 
 from argparse import ArgumentParser, Namespace
+from collections.abc import Mapping, Sequence
+from typing import Any
 
 from ..errors import UsageError
-from ..measure import peers
-from ..measure.record import CORE, OPEN_FLOW, VITIS, VIVADO, Measurement
-from ..measure.run import CELLS, Request, measure
-from ..report.labels import HEADINGS
+from ..flow import routing
+from ..flow.synthesis import Cells
+from ..measure import peers, single, stored
+from ..measure.record import CORE, NEXTPNR, OPEN_FLOW, VITIS, VIVADO, Measurement
+from ..measure.run import measure
+from ..report import routed
+from ..report.labels import CELLS, HEADINGS, SLICES, written
+from ..report.tables import paragraphs
 from . import common, flows
 from .common import CHECK_FAILED, DONE, Report
 
 # Every origin fills one record, and leaves empty what it does not measure.
-_COLUMNS = (
-    *("lut", "ff", "slices", "dsp", "bram36"),
-    *("logic_delay_ns", "all_paths_delay_ns", "estimated_period_ns", "fmax_mhz"),
-)
+_TIMES = ("mhz", "time_us", "slice_us", "cycles", "slice_cycles")
+_SIZES = ("equivalent_slices", "lut", "ff", "slices", "dsp", "bram36")
+_DELAYS = ("logic_delay_ns", "all_paths_delay_ns", "estimated_period_ns", "fmax_mhz")
+_ROUTED_NOTE = """\
+Open flow; not Vitis or Vivado. The clock is nextpnr {nextpnr}'s, on a {routed_part}.
+Cycles are {counted}, on simulated RTL.
+The cells above are Yosys {yosys}'s, for the Xilinx 7 series."""
 _YOSYS_NOTE = """\
 Open flow: Yosys {yosys}, Xilinx 7-series cells; not Vitis or Vivado. Logic delay covers the paths
 from a DSP, a BRAM or a port; the last column adds those from flip-flops and LUT RAM. Neither has
@@ -35,6 +44,8 @@ def add_arguments(parser: ArgumentParser) -> None:
     parser.add_argument(
         "--implement", action="store_true", help="place and route the core in Vivado; find its Fmax"
     )
+    flows.add_route(parser.add_argument)
+    flows.add_route_timeout(parser)
     flows.add_flow(parser)
     common.add_design(parser)
 
@@ -44,26 +55,65 @@ def run(options: Namespace) -> Report:
     top = flows.top_of(options.kernel, flow)
     if options.implement and options.kernel != "core":
         raise UsageError("--implement is for the core, so it takes no other --kernel")
-    row = measure(
-        Request(top, config, [CELLS], flow, options.implement, exports=True, keeps_problems=True)
-    )
+    route, uses_amd_tools = bool(options.route), flow.is_vitis or options.implement
+    effort = routing.effort(route, options.seeds, options.route_timeout, uses_amd_tools)
+    row = measure(single.request(top, config, flow, options.implement, effort if route else None))
     figures, facts = row.figures(), _facts(row)
+    problems = [*row.problems, *filter(None, [row.routing and row.routing.problem])]
 
-    columns = [name for name in _COLUMNS if name in figures]
-    rows = [[f"{top.function}, {config}", *map(figures.get, columns)]]
-    if row.top == CORE and row.origin == OPEN_FLOW:
-        rows.append(["Xing & Li's RTL, same script", *map(peers.XING_LI_AREA.get, columns)])
-    table = common.table(["design", *(HEADINGS[name] for name in columns)], rows)
     runs = len(row.details.get("attempts", ()))
-    note = _NOTES[row.origin].format(flow=flow, target=flow.target, runs=runs, **facts)
-    text = "\n".join([table, "", note, *row.gaps, *(f"FAIL {each}" for each in row.problems)])
-    data = {"kernel": options.kernel, "flow": flow.name, **dict.fromkeys([*_COLUMNS, "area"])}
-    data |= {**figures, **facts, "failures": [*row.problems], "notes": [*row.gaps]}
-    status = CHECK_FAILED if row.problems else DONE
-    return Report(text, flows.described(config, flow) | data, status)
+    note = _ROUTED_NOTE if route else _NOTES[row.origin]
+    notes = [
+        note.format(flow=flow, target=flow.target, runs=runs, counted=_counted(row), **facts),
+        *[f"Equivalent slices are {SLICES}."] * bool(row.cells),
+        *row.gaps,
+    ]
+    name = f"{top.function}, {config}"
+    parts = [*_tables(name, row), "\n".join(notes), *_routing(name, row)]
+    text = paragraphs(*parts, "\n".join(f"FAIL {each}" for each in problems))
+    data: dict[str, object] = {"kernel": options.kernel, "flow": flow.name}
+    data |= dict.fromkeys([*_TIMES, *_SIZES, *_DELAYS, "area"])
+    data |= {**figures, **facts, "failures": problems, "notes": [*row.gaps]}
+    data["routing"] = stored.plain(row.routing)
+    return Report(text, flows.described(config, flow) | data, CHECK_FAILED if problems else DONE)
+
+
+def _tables(name: str, row: Measurement) -> list[str]:
+    """A routed clock takes the place of the delays."""
+    designs: dict[str, Mapping[str, object]] = {name: row.figures()}
+    times = [_table(_TIMES, designs)] if row.routing else []
+    if row.top == CORE and row.origin == OPEN_FLOW:
+        theirs: dict[str, Any] = peers.XING_LI_AREA
+        slices = Cells(*(theirs[kind] for kind in CELLS)).equivalent_slices
+        designs["Xing & Li's RTL, same script"] = theirs | {"equivalent_slices": slices}
+    return [*times, _table(_SIZES if row.routing else _SIZES + _DELAYS, designs)]
+
+
+def _table(names: Sequence[str], designs: Mapping[str, Mapping[str, Any]]) -> str:
+    """With the columns that the first design has."""
+    columns = [name for name in names if name in next(iter(designs.values()))]
+    rows = [[label, *(written(own.get(k)) for k in columns)] for label, own in designs.items()]
+    return common.table(["design", *(HEADINGS[name] for name in columns)], rows)
+
+
+def _routing(name: str, row: Measurement) -> list[str]:
+    if not row.routing:
+        return []
+    tables = routed.cells({name: row.routing}), routed.path(row.routing, "Critical path")
+    return [table.without_empty_columns().text() for table in tables if table.rows]
+
+
+def _counted(row: Measurement) -> str:
+    if row.schemes:
+        return f"the sum of keygen, encaps and decaps for {row.schemes[0]}"
+    return f"the latency of the first item ({row.item})"
 
 
 def _facts(row: Measurement) -> dict[str, object]:
+    if row.routing:
+        timed = {"scheme": row.schemes[0]} if row.schemes else {"item": row.item}
+        router = {NEXTPNR: row.tools[NEXTPNR], "routed_part": row.routing.part}
+        return {"yosys": row.tools["Yosys"], **row.details, **router, **timed}
     if row.origin == OPEN_FLOW:
         return {"yosys": row.tools["Yosys"], **row.details}
     facts = {"origin": row.origin, "version": row.tools[row.origin], "part": row.part}

@@ -33,6 +33,9 @@ def compare(
     timeout: float | None = None,
     card: int = 0,
     commit: str | None = None,
+    route: bool = False,
+    seeds: int | None = None,
+    route_timeout: float | None = None,
     **knobs: object,
 ) -> Comparison:
     """Measures the presets and the hand-written core on the same inputs. A notebook shows tables.
@@ -41,6 +44,9 @@ def compare(
     `only` chooses among "cycles", "cells", "blocks" and "kernels". Any knob is a keyword, and
     changes each HLS preset. `families` chooses others than "ml-kem", or "all": each is measured
     as the preset balanced, and shown beside the published figures for the same schemes.
+
+    `route` places and routes each design on a Lattice ECP5, with `seeds` placements that may take
+    `route_timeout` seconds each. The tables and plots then lead with time.
 
     `flow="vitis"` compiles with Vitis HLS, and `implement` routes with Vivado, both for `part` and
     `clock_mhz`. `backend`, `overlay`, `timeout` and `card` choose a board, as in `kemflow.open`.
@@ -62,6 +68,9 @@ def compare(
         backend,
         options.parse(overlay, timeout, card),
         commit,
+        route,
+        seeds,
+        route_timeout,
     )
     shown, paths = plan.schemes(schemes), plan.paths(saved)
     if not measure:

@@ -23,6 +23,7 @@ if TYPE_CHECKING:
 
 _HAND = "#555555"
 _COLOURS = ("#4477aa", "#ee7733", "#228833", "#aa3377", "#66ccee", "#ccbb44", "#bbbbbb")
+_LEADING = ("time", "slices x time", "equivalent slices", "slices x cycles")
 _Series = Mapping[str, Sequence[float | None]]
 
 
@@ -55,10 +56,10 @@ def _headline(group: Group) -> Figure:
     rows, colours = _placed(group), _colours(group)
     ratios = {
         label: _ratios(_core_figures(row, group), _core_figures(hand, group))
-        for label, row in rows.items()
-        if not row.is_hand_rtl and (hand := group.hand_rtl(row))
+        for label, row in group.cores.items()
+        if row.slice_cycles(group.scheme) and not row.is_hand_rtl and (hand := group.hand_rtl(row))
     }
-    figure = plots.blank(4.2, _title(group.scheme, group))
+    figure = plots.blank(max(4.2, 1.4 * len(ratios) + 0.6), _title(group.scheme, group))
     plane = figure.add_subplot(1, 2 if ratios else 1, 1)
     points = {label: _point(row, group) for label, row in rows.items()}
     widest, highest = (1.25 * max(values) for values in zip(*points.values(), strict=True))
@@ -67,15 +68,16 @@ def _headline(group: Group) -> Figure:
         marker, shift = ("s", (7, 2)) if row.is_hand_rtl else ("o", (-20, -13))  # off the dots
         style = {"marker": marker, "color": colours[label]}
         marks.append(Marks([(label, *points[label])], style, shift))
-    plots.scatter(plane, "area", "cycles", marks)
-    for area, cycles in (points[label] for label, row in rows.items() if row.is_hand_rtl):
-        areas = [widest * k / 200 for k in range(1, 201)]
-        level = [area * cycles / other for other in areas]
-        plane.plot(areas, level, ":", color=_HAND, label="the hand RTL's area-time")
+    plots.scatter(plane, "equivalent_slices", "cycles", marks)
+    unit = "microseconds" if group.is_routed else "cycles"
+    for slices, time in (points[label] for label, row in rows.items() if row.is_hand_rtl):
+        sizes = [widest * k / 200 for k in range(1, 201)]
+        level = [slices * time / other for other in sizes]
+        plane.plot(sizes, level, ":", color=_HAND, label=f"the hand RTL's slices x {unit}")
         plane.legend(loc="upper right", frameon=False)
-    plane.set(xlim=(0, widest), ylim=(0, highest), ylabel="cycles: keygen + encaps + decaps")
+    plane.set(xlim=(0, widest), ylim=(0, highest), ylabel=f"{unit}: keygen + encaps + decaps")
     if ratios:
-        names = ["cycles", "area-time", "time", *CELLS.values()]
+        names = [*_LEADING, "cycles", *CELLS.values()]
         _ratio_bars(figure.add_subplot(1, 2, 2), names, ratios, colours)
     return figure
 
@@ -114,7 +116,14 @@ def _blocks(group: Group) -> Figure:
 def _kernels(group: Group) -> Figure:
     ratios = _kernel_ratios(group)
     figure = plots.blank(4.2, _title("Equal architecture", group))
-    names = ["latency", "interval", *CELLS.values(), "delay, all paths", "lines of source"]
+    names = [
+        *_LEADING,
+        "latency",
+        "interval",
+        *CELLS.values(),
+        "delay, all paths",
+        "lines of source",
+    ]
     _ratio_bars(figure.subplots(), names, ratios, _palette(list(ratios)))
     return figure
 
@@ -160,28 +169,40 @@ def _published(
 
 
 def _placed(group: Group) -> dict[str, Measurement]:
-    return {label: row for label, row in group.cores.items() if row.area_time(group.scheme)}
+    """Among routed rows, one that has no clock has no time to stand at."""
+    return {
+        label: row
+        for label, row in group.cores.items()
+        if row.slice_cycles(group.scheme) and (row.clock_mhz or not group.is_routed)
+    }
 
 
 def _point(row: Measurement, group: Group) -> tuple[float, float]:
     cycles = row.total(group.scheme)
     assert row.cells
     assert cycles
-    return row.cells.area, cycles
+    return row.cells.equivalent_slices, row.microseconds(cycles) or cycles
 
 
 def _counted(group: Group) -> list[str]:
     return [s for s in group.schemes if any(row.total(s) for row in group.cores.values())]
 
 
+def _leading(row: Measurement, group: Group) -> list[float | None]:
+    """Under _LEADING."""
+    cycles, product = row.cycles(group.scheme), row.slice_cycles(group.scheme)
+    slices = row.cells.equivalent_slices if row.cells else None
+    return [row.microseconds(cycles), row.microseconds(product), slices, product]
+
+
 def _core_figures(row: Measurement, group: Group) -> list[float | None]:
-    cycles = row.total(group.scheme)
-    return [cycles, row.area_time(group.scheme), row.microseconds(cycles), *_used(row)]
+    return [*_leading(row, group), row.total(group.scheme), *_used(row)]
 
 
 def _kernel_ratios(group: Group) -> _Series:
     def figures(row: Measurement) -> list[float | None]:
-        return [row.latency, row.interval, *_used(row), row.all_paths_delay_ns, row.lines]
+        delay = None if group.is_routed else row.all_paths_delay_ns
+        return [*_leading(row, group), row.latency, row.interval, *_used(row), delay, row.lines]
 
     return {
         label: _ratios(figures(row), figures(hand))

@@ -4,7 +4,16 @@ from collections import Counter, defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from ..measure.record import AREA_TOOLS, BOARD, CORE, OPEN_FLOW, ORIGINS, VITIS, Measurement
+from ..measure.record import (
+    AREA_TOOLS,
+    BOARD,
+    CORE,
+    NEXTPNR,
+    OPEN_FLOW,
+    ORIGINS,
+    VITIS,
+    Measurement,
+)
 from ..schemes import DEFAULT_FAMILY, default_scheme
 
 
@@ -23,11 +32,20 @@ class Group:
         usual = default_scheme(self.family)
         return next((s for s in (usual, "Kyber768", *self.schemes) if s in self.schemes), usual)
 
+    @property
+    def rows(self) -> dict[str, Measurement]:
+        return self.cores | self.kernels
+
+    @property
+    def is_routed(self) -> bool:
+        """By nextpnr or by Vivado."""
+        return self.origin != BOARD and any(row.clock_mhz for row in self.rows.values())
+
     def hand_rtl(self, row: Measurement) -> Measurement | None:
         """What a row is held against: the hand RTL on the same inputs, of its commit if it can."""
         found = [
             other
-            for other in (*self.cores.values(), *self.kernels.values())
+            for other in self.rows.values()
             if other.is_hand_rtl and other.top == row.top and _same_inputs(row, other)
         ]
         return max(
@@ -66,7 +84,11 @@ def _title(row: Measurement) -> str:
         tool = f"Open flow: {name} {row.tools[name]}" if name in row.tools else "Open flow"
     else:
         tool = f"{name} {row.tools.get(name, '')}".strip()
-    return ", ".join(filter(None, [tool, row.part]))
+    title = ", ".join(filter(None, [tool, row.part]))
+    if not row.routing:
+        return title
+    router = f"{NEXTPNR} {row.tools.get(NEXTPNR, '')}".strip()
+    return f"{title}; {router}, {row.routing.part}"
 
 
 def _labelled(rows: Sequence[Measurement]) -> dict[str, Measurement]:

@@ -12,7 +12,7 @@ from ..flow import sources
 from ..knobs import HAND_RTL, configure
 from ..measure import run
 from ..measure.record import CORE, Measurement
-from ..measure.run import CELLS, CYCLES, LINES, Request
+from ..measure.run import CELLS, CYCLES, LINES, ROUTING, Request
 from ..schemes import family_of
 from . import devices, saved
 from .plan import KERNELS, Plan
@@ -40,20 +40,22 @@ def measure(plan: Plan) -> list[Measurement]:
 
 def _cores(plan: Plan) -> _Work:
     steps, given = [name for name in plan.measures if name != KERNELS], plan.request
+    steps += [ROUTING] * (given.route and bool(steps))
     work: _Work = []
     for config in plan.configs if steps else ():
         jobs = (plan.schemes_on(family_of(config)), given.runs, given.batch)
-        request = Request(
-            sources.top(CORE), config, [LINES, *steps], plan.flow, given.implement, *jobs
-        )
+        design = (sources.top(CORE), config, [LINES, *steps])
+        request = Request(*design, plan.flow, given.implement, *jobs, effort=plan.effort)
         work.append((request, {step: f"{step} of {config}" for step in steps}))
     return work
 
 
 def _kernels(plan: Plan) -> _Work:
-    steps = [LINES, CYCLES, CELLS]
+    request = partial(
+        Request, steps=[LINES, CYCLES, CELLS, *[ROUTING] * plan.request.route], effort=plan.effort
+    )
     return [
-        (Request(sources.top(name), config, steps), {CYCLES: f"the kernel {name}, {how}"})
+        (request(sources.top(name), config), {CYCLES: f"the kernel {name}, {how}"})
         for name in (_TWINS if KERNELS in plan.measures else ())
         for config, how in ((configure(), "in HLS"), (configure(HAND_RTL), "by hand"))
     ]

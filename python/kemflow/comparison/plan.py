@@ -10,6 +10,7 @@ from ..backends import BACKENDS
 from ..drivers import pynq_board
 from ..drivers.options import Options
 from ..errors import UsageError
+from ..flow import routing
 from ..flow.choice import ORIGINS, Flow
 from ..flow.vitis import DEFAULT_CLOCK_MHZ, DEFAULT_PART, Target
 from ..knobs import (
@@ -49,6 +50,9 @@ class Request:
     backend: str | None = None
     board: Options = field(default_factory=Options)
     commit: str | None = None
+    route: bool = False
+    seeds: int | None = None
+    route_timeout: float | None = None
 
     def require_empty(self, paths: Sequence[Path]) -> None:
         if not paths:
@@ -66,6 +70,7 @@ class Plan:
     on_board: bool  # a real one, or a simulated one
     commit: str
     request: Request
+    effort: routing.Effort
 
     def schemes_on(self, family: str) -> list[str]:
         """An overlay of another family gets them all, so that it refuses them."""
@@ -80,6 +85,9 @@ def make(request: Request, chosen_schemes: Sequence[str], families: Sequence[str
         raise UsageError("a board runs its overlay as it was built: no flow, implement or clock")
     if not (on_board or uses_vendor) and (request.part or request.clock_mhz):
         raise UsageError("a part and a clock are for AMD's tools; the open flow has period_ns")
+    if on_board and request.route:
+        raise UsageError("a board has a clock of its own, so it takes no route")
+    effort = routing.effort(request.route, request.seeds, request.route_timeout, uses_vendor)
 
     offered: Sequence[str] = MEASURES[:1] if on_board else MEASURES[:2] if uses_vendor else MEASURES
     if lacking := [name for name in request.only if name not in offered]:
@@ -102,7 +110,7 @@ def make(request: Request, chosen_schemes: Sequence[str], families: Sequence[str
         require_match(families or [DEFAULT_FAMILY], chosen_schemes)
     elif families:  # an overlay's own design, which must then have these
         chosen_schemes = chosen_schemes or schemes_of(families[0])
-    return Plan(configs, list(chosen_schemes), measures, flow, on_board, commit, request)
+    return Plan(configs, list(chosen_schemes), measures, flow, on_board, commit, request, effort)
 
 
 def names(what: str, given: object) -> tuple[str, ...]:

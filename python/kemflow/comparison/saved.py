@@ -72,5 +72,7 @@ def _require_sense(row: Measurement, where: str) -> None:
         raise UsageError(f"{where} times an operation twice")
     if row.mhz is not None and row.origin not in (VIVADO, BOARD):
         raise UsageError(f"{where} has a clock, which only Vivado or a board measures")
+    if row.routing and (row.origin != OPEN_FLOW or row.backend not in ("", "cosim")):
+        raise UsageError(f"{where} has a routing, which only the open flow measures")
     if row.origin != BOARD and any(t.call_us or t.batch_call_us for t in row.timings):
         raise UsageError(f"{where} has times, which only a board measures")

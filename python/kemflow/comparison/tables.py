@@ -1,10 +1,11 @@
 """The tables of the measured rows: a section for each group."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 
 from ..flow.synthesis import Cells
-from ..measure.record import BOARD, BY_HAND, OPEN_FLOW, VITIS, VIVADO, Measurement, ratio
-from ..report.labels import AT_THE_CORE, AT_THE_PORT, CELLS, HEADINGS, number, versions
+from ..measure.record import BOARD, BY_HAND, CORE, OPEN_FLOW, VITIS, VIVADO, Measurement, ratio
+from ..report import routed
+from ..report.labels import AT_THE_CORE, AT_THE_PORT, CELLS, HEADINGS, SLICES, number, versions
 from ..report.tables import Section, Table
 from ..schemes import OPERATIONS
 from .groups import Group
@@ -22,8 +23,11 @@ _CELL_NOTES = {
 
 
 def section(group: Group) -> Section:
-    makers = (_cycles, _times, _calls, _cells, _totals, _blocks, _kernels, _sources)
-    tables = (make(group) for make in makers)
+    makers = (_routed_time, _times, _slices, _cycles, _calls, _cells, _totals, _blocks, _kernels)
+    tables = [make(group) for make in makers]
+    routings = {label: row.routing for label, row in group.rows.items() if row.routing}
+    paths = (routed.path(each, f"Critical path of {label}") for label, each in routings.items())
+    tables += [routed.cells(routings), *paths, _sources(group)]
     return Section(f"Measured. {group.title}", [t for t in tables if t.rows or t.items])
 
 
@@ -31,6 +35,49 @@ def window(row: Measurement) -> str:
     if row.backend == "cosim":
         return f"Verilator, {AT_THE_CORE}"
     return AT_THE_PORT if row.origin == BOARD else f"{AT_THE_PORT}, simulated"
+
+
+def _routed_time(group: Group) -> Table:
+    def time(row: Measurement) -> float | None:
+        return row.microseconds(row.cycles(group.scheme))
+
+    def product(row: Measurement) -> float | None:
+        return row.microseconds(row.slice_cycles(group.scheme))
+
+    rows = [
+        [
+            *(label, number(row.clock_mhz, 1)),
+            *_beside_hand(group, row, time, 1 if row.top == CORE else 3),
+            *_beside_hand(group, row, product),
+        ]
+        for label, row in group.rows.items()
+        if group.is_routed and row.clock_mhz
+    ]
+    headings = ["design", "MHz", HEADINGS["time_us"], _OVER_HAND, HEADINGS["slice_us"], _OVER_HAND]
+    note = f"Time is {_counted(group)}, at {_clock(group)}. Slices are the equivalent slices below."
+    problems = [
+        f"{label} has no clock: {row.routing.problem}."
+        for label, row in group.rows.items()
+        if row.routing and row.routing.problem
+    ]
+    return Table("Routed time", headings, rows, 1, note, problems)
+
+
+def _slices(group: Group) -> Table:
+    figures = (
+        _slices_of,
+        lambda row: row.cycles(group.scheme),
+        lambda row: row.slice_cycles(group.scheme),
+    )
+    rows = [
+        [label, *(cell for figure in figures for cell in _beside_hand(group, row, figure))]
+        for label, row in group.rows.items()
+        if row.cells
+    ]
+    names = ("equivalent_slices", "cycles", "slice_cycles")
+    headings = ["design", *(words for name in names for words in (HEADINGS[name], _OVER_HAND))]
+    note = f"Equivalent slices are {SLICES}. Cycles are {_counted(group)}."
+    return Table("Equivalent slices", headings, rows, 1, note)
 
 
 def _cycles(group: Group) -> Table:
@@ -55,12 +102,11 @@ def _cycles(group: Group) -> Table:
 def _times(group: Group) -> Table:
     rows = []
     for label, row, scheme in _by_scheme(group, "cycles"):
-        if row.mhz:
+        if row.clock_mhz:
             single = [number(row.microseconds(cycles), 1) for cycles in row.triple(scheme)]
             rates = [_rate(row.microseconds(c)) for c in row.triple(scheme, "batch_cycles")]
-            rows.append([label, scheme, number(row.mhz, 1), *single, *rates])
-    clock = "the clock that the board read back" if group.origin == BOARD else "Vivado's Fmax"
-    note = f"Those cycles at {clock}, with no host time. The rates are in a batch."
+            rows.append([label, scheme, number(row.clock_mhz, 1), *single, *rates])
+    note = f"The cycles below at {_clock(group)}, with no host time. The rates are in a batch."
     return Table("Time in the core", ["design", "scheme", "MHz", *_time_headings()], rows, 2, note)
 
 
@@ -78,13 +124,16 @@ def _calls(group: Group) -> Table:
 
 
 def _cells(group: Group) -> Table:
+    is_superseded = group.is_routed and group.origin == OPEN_FLOW  # the delays, by a clock
+    delays = () if is_superseded else _DELAYS
     rows = [
-        [label, *_used(r.cells), *(number(getattr(r, d), 2) for d in _DELAYS), number(r.mhz, 1)]
+        [label, *_used(r.cells), *(number(getattr(r, d), 2) for d in delays), number(r.mhz, 1)]
         for label, r in group.cores.items()
         if r.cells
     ]
-    headings = ["design", *(HEADINGS[name] for name in (*CELLS, *_DELAYS, "fmax_mhz"))]
-    return Table("Cells", headings, rows, 1, _CELL_NOTES.get(group.origin, ""))
+    headings = ["design", *(HEADINGS[name] for name in (*CELLS, *delays, "fmax_mhz"))]
+    note = "By Yosys, for the 7 series." if is_superseded else _CELL_NOTES.get(group.origin, "")
+    return Table("Cells", headings, rows, 1, note)
 
 
 def _totals(group: Group) -> Table:
@@ -119,13 +168,15 @@ def _blocks(group: Group) -> Table:
             if cells := row.blocks.get(name):
                 hand = group.hand_rtl(row)
                 theirs = hand.blocks.get(name) if hand else None
-                over = _times_over(ratio(cells.area, theirs.area if theirs else None))
-                rows.append([name, label, *_used(cells), number(cells.area), over])
+                slices = cells.equivalent_slices
+                over = _times_over(ratio(slices, theirs.equivalent_slices if theirs else None))
+                rows.append([name, label, number(slices), over, *_used(cells), number(cells.area)])
     note = (
         "Each instance is synthesised apart, so the blocks add up to more than the core. The "
         "transforms include the point-wise products. Buffers are the memories between the blocks."
     )
-    return Table("Blocks", ["block", "design", *CELLS.values(), "area", _OVER_HAND], rows, 2, note)
+    headings = ["block", "design", HEADINGS["equivalent_slices"], _OVER_HAND, *CELLS.values()]
+    return Table("Blocks", [*headings, "area"], rows, 2, note)
 
 
 def _kernels(group: Group) -> Table:
@@ -133,7 +184,8 @@ def _kernels(group: Group) -> Table:
     for label, row in group.kernels.items():
         timed = [number(row.latency), number(row.interval, 1)]
         size = [*_used(row.cells), _times_over(ratio(_area(row), _area(group.hand_rtl(row))))]
-        rows.append([label, *timed, *size, number(row.all_paths_delay_ns, 2), number(row.lines)])
+        delay = None if group.is_routed else number(row.all_paths_delay_ns, 2)
+        rows.append([label, *timed, *size, delay, number(row.lines)])
     items = dict.fromkeys(f"{r.top}: a result is {r.item}." for r in group.kernels.values())
     headings = ["kernel", "latency,\ncycles", "interval,\ncycles", *CELLS.values()]
     headings += ["area over\nhand RTL", "delay over all\npaths, ns", "lines of\nsource"]
@@ -147,7 +199,7 @@ def _kernels(group: Group) -> Table:
 def _sources(group: Group) -> Table:
     """Rows with the same history share a line."""
     labels: dict[str, list[str]] = {}
-    for label, row in {**group.cores, **group.kernels}.items():
+    for label, row in group.rows.items():
         made = {BY_HAND: "hand-written Verilog", "": "compiler unknown"}
         facts = [
             made.get(
@@ -171,6 +223,26 @@ def _by_scheme(group: Group, figure: str) -> Iterable[tuple[str, Measurement, st
                 yield label, row, scheme
 
 
+def _beside_hand(
+    group: Group, row: Measurement, figure: Callable[[Measurement], float | None], digits: int = 0
+) -> list[str | None]:
+    """The row's figure, and its ratio to the hand RTL's."""
+    ours, hand = figure(row), group.hand_rtl(row)
+    return [number(ours, digits), _times_over(ratio(ours, figure(hand) if hand else None))]
+
+
+def _counted(group: Group) -> str:
+    kinds = [f"the sum of the three operations of {group.scheme}"] * bool(group.cores)
+    return ", or ".join(kinds + ["a kernel's latency"] * bool(group.kernels))
+
+
+def _clock(group: Group) -> str:
+    for row in group.rows.values():
+        if row.routing:
+            return f"the clock that nextpnr routed on a {row.routing.part}"
+    return "the clock that the board read back" if group.origin == BOARD else "Vivado's Fmax"
+
+
 def _time_headings() -> list[str]:
     return [f"{name},\n{unit}" for unit in ("us", "jobs/s") for name in OPERATIONS]
 
@@ -179,6 +251,10 @@ def _used(cells: Cells | None) -> list[str | None]:
     if not cells:
         return [None] * len(CELLS)
     return [number(cells.lut), number(cells.ff), number(cells.dsp), f"{cells.bram36:g}"]
+
+
+def _slices_of(row: Measurement) -> float | None:
+    return row.cells.equivalent_slices if row.cells else None
 
 
 def _area(row: Measurement | None) -> float | None:

@@ -34,12 +34,18 @@ def fingerprint(*folders: Path) -> str:
 
 
 def entry(
-    kind: str, inputs: Iterable[object], activity: str, build: Callable[[Path], None]
+    kind: str,
+    inputs: Iterable[object],
+    activity: str,
+    build: Callable[[Path], None],
+    patience_s: float | None = None,
 ) -> Path:
     """The folder that `build` fills for these inputs, built now if need be.
 
-    With no `activity` to name, it is built in silence.
+    With no `activity` to name, it is built in silence. `patience_s` is for a build that may take
+    another process longer than a tool's usual deadline.
     """
+    patience_s = patience_s or DEADLINE_S
     key = hashlib.sha256(json.dumps([FORMAT, *map(str, inputs)]).encode()).hexdigest()
     folder = root() / f"{kind}-{key[:24]}"
     if _is_whole(folder):
@@ -52,14 +58,14 @@ def entry(
             lock.acquire(blocking=False)
         except filelock.Timeout:
             _report(activity, ": waiting for another process")
-            lock.acquire(timeout=DEADLINE_S)
+            lock.acquire(timeout=patience_s)
         try:
             if not _is_whole(folder):
                 _fill(folder, activity, build)
         finally:
             lock.release()
     except filelock.Timeout:
-        raise ToolError(f"another process has held {folder}.lock for {DEADLINE_S} s") from None
+        raise ToolError(f"another process has held {folder}.lock for {patience_s:g} s") from None
     except OSError as error:
         raise ToolError(f"cannot build in {root()} (set KEMFLOW_CACHE): {error}") from None
     return folder

@@ -15,7 +15,7 @@ from .sources import Top
 
 COMPILER = Path(compiler.__file__).parent
 _RECORD = "design.json"
-_LOCATION = re.compile(r"[\w.+-]+\.(?:cpp|cc|hpp|h):\d+")
+LOCATION = re.compile(r"[\w.+-]+\.(?:cpp|cc|hpp|h):\d+")
 
 
 @dataclass(frozen=True)
@@ -34,7 +34,7 @@ class Rtl:
     @property
     def circuit(self) -> dict[str, str]:
         """The key of all that is built from it: its files, but for the lines of C++ they name."""
-        return {path.name: _LOCATION.sub("", path.read_text("utf-8")) for path in self.files}
+        return {path.name: LOCATION.sub("", path.read_text("utf-8")) for path in self.files}
 
 
 @contextmanager
@@ -92,7 +92,7 @@ def _renumbered(built: Path, locations: list[str]) -> Path:
 
     def build(folder: Path) -> None:
         for path in [*built.glob("*.v"), built / _RECORD]:
-            text = _LOCATION.sub(lambda old: moved.get(old[0], old[0]), path.read_text("utf-8"))
+            text = LOCATION.sub(lambda old: moved.get(old[0], old[0]), path.read_text("utf-8"))
             (folder / path.name).write_text(text, encoding="utf-8")
 
     return cache.entry("rtl", [built.name, locations], "", build)

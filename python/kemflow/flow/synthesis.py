@@ -3,7 +3,6 @@
 import json
 import re
 import shutil
-import sys
 import tempfile
 from collections import Counter, defaultdict
 from collections.abc import Callable
@@ -27,10 +26,6 @@ _OTHERS = ("DSP48E1", "RAMB18E1", "RAMB36E1", "CARRY4", "INV", "MUXF7", "MUXF8",
 _SYNTH = "synth_xilinx -family xc7 -noiopad -noclkbuf -nowidelut"
 GLUE = "(top)"  # no instance can have this name
 Json = dict[str, Any]
-# One pass at a time, as other designs were measured: Yosys's `script` maps a little differently.
-_YOSYS = (
-    "import sys, pyosys.libyosys as y; d = y.Design(); [y.run_pass(c, d) for c in sys.argv[1:]]"
-)
 
 
 @dataclass(frozen=True)
@@ -46,6 +41,11 @@ class Cells:
     @property
     def area(self) -> float:
         return self.lut + 100 * self.dsp + 300 * self.bram36
+
+    @property
+    def equivalent_slices(self) -> float:
+        """The measure that papers use. Unlike `area`, it charges for flip-flops."""
+        return self.lut / 4 + self.ff / 8 + 100 * self.dsp + 200 * self.bram36
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -119,7 +119,7 @@ def _yosys(rtl: Rtl, manner: str, commands: list[str], read: Callable[[Path], Js
             for path in rtl.files:
                 shutil.copy(path, work)
             script = [f"read_verilog -sv {' '.join(path.name for path in rtl.files)}", *commands]
-            tools.run([sys.executable, "-c", _YOSYS, *script], cwd=work, name="Yosys")
+            tools.run_yosys(script, work)
             (folder / "result.json").write_text(json.dumps(read(work)), encoding="utf-8")
             for report in work.glob("timing.txt"):  # has the critical path
                 shutil.copy(report, folder)

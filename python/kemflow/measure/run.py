@@ -13,9 +13,10 @@ from .._base import VERSION
 from ..amd import hls, hls_verilog, launchers
 from ..device import Device
 from ..errors import CheckError
-from ..flow import hand, synthesis, tools, vitis, vivado
+from ..flow import hand, routing, synthesis, tools, vitis, vivado
 from ..flow.choice import Flow
 from ..flow.lowering import Rtl
+from ..flow.routing import Effort
 from ..flow.sources import Top
 from ..flow.synthesis import Cells
 from ..knobs import Config, configure
@@ -23,10 +24,11 @@ from ..schemes import family_of
 from ..sim import latency, programs, regression
 from ..sim.simulator import Disturbance, Simulator
 from . import bench, blocks, checks, lines
-from .record import BY_HAND, CORE, OPEN_FLOW, VITIS, VIVADO, JobTiming, Measurement
+from .record import BY_HAND, CORE, NEXTPNR, OPEN_FLOW, VITIS, VIVADO, JobTiming, Measurement
 
 # In the order in which they run. Synthesis is late, so that a wrong design is spared it.
-STEPS = LINES, CHECKS, CYCLES, CELLS, BLOCKS = "lines", "checks", "cycles", "cells", "blocks"
+STEPS = ("lines", "checks", "cycles", "cells", "blocks", "routing")
+LINES, CHECKS, CYCLES, CELLS, BLOCKS, ROUTING = STEPS
 _STALL_PERCENT = 30
 
 
@@ -42,6 +44,7 @@ class Request:
     batch: int = bench.DEFAULT_BATCH
     exports: bool = False  # Vitis HLS also packs the IP
     keeps_problems: bool = False  # what Vitis HLS finds wrong is recorded, and not raised
+    effort: Effort = field(default_factory=Effort)  # of the step ROUTING
 
     @property
     def kernel(self) -> str:
@@ -65,14 +68,15 @@ class Request:
     def versions(self) -> dict[str, str]:
         """Of the tools that it needs. Raises ToolError for one that is missing."""
         lowers, verilates = self.compiler == OPEN_FLOW, self.simulator == "Verilator"
-        counts_cells = CELLS in self.steps or BLOCKS in self.steps
+        synthesises = any(step in self.steps for step in (CELLS, BLOCKS, ROUTING))
         needed = (
             (VITIS, launchers.vitis_hls, self.compiler == VITIS),
             (VIVADO, launchers.vivado, self.implement),
             ("clang", tools.clang, lowers or verilates),
             ("Verilator", tools.verilator, verilates),
             ("SciPy", tools.scipy, lowers),  # its solver schedules the pipelines
-            ("Yosys", tools.yosys, counts_cells and self.origin == OPEN_FLOW),
+            ("Yosys", tools.yosys, synthesises and self.origin == OPEN_FLOW),
+            (NEXTPNR, tools.nextpnr, ROUTING in self.steps),
         )
         return {name: find().version for name, find, is_needed in needed if is_needed}
 
@@ -89,6 +93,7 @@ def measure(request: Request, announce: Callable[[str], object] = lambda step: N
         CYCLES: _core_cycles if request.kernel == CORE else _kernel_cycles,
         CELLS: {OPEN_FLOW: _by_yosys, VITIS: _by_vitis, VIVADO: _by_vivado}[request.origin],
         BLOCKS: _blocks,
+        ROUTING: _routing,
     }
     for step in STEPS:
         if step in request.steps:
@@ -231,3 +236,7 @@ def _by_vivado(request: Request, build: _Build, row: Measurement) -> Measurement
 def _blocks(request: Request, build: _Build, row: Measurement) -> Measurement:
     block_of = hand.BLOCKS.get if request.config.is_hand_rtl else blocks.of_hls_instance
     return replace(row, blocks=blocks.totals(synthesis.synthesise_parts(build.rtl), block_of))
+
+
+def _routing(request: Request, build: _Build, row: Measurement) -> Measurement:
+    return replace(row, routing=routing.route(build.rtl, request.effort))

@@ -2,10 +2,18 @@
 
 from collections.abc import Mapping
 
+from ..flow.routing import DEVICE
 from ..schemes import OPERATIONS
 
 CELLS = {"lut": "LUT", "ff": "FF", "dsp": "DSP", "bram36": "BRAM36"}
+ROUTED_CELLS = {
+    "ecp5_lut4": "ECP5\nLUT4",
+    "ecp5_ff": "ECP5\nFF",
+    "ecp5_mult18": "ECP5\nMULT18",
+    "ecp5_bram18": "ECP5\nBRAM18",
+}
 AREA = "LUT + 100 DSP + 300 BRAM36"
+SLICES = "LUT/4 + FF/8 + 100 DSP + 200 BRAM36"
 
 # What a count of cycles covers.
 AT_THE_CORE = "from a job's first request word to its last reply word"
@@ -16,6 +24,8 @@ HEADINGS = {
     "interval": "interval",
     **{f"{operation}_cycles": operation for operation in OPERATIONS},
     "bench_cycles": "bench cycles",
+    "equivalent_slices": "equivalent\nslices",
+    "slice_cycles": "slices x\ncycles",
     **CELLS,
     "slices": "slices",
     "area": "area",
@@ -24,10 +34,16 @@ HEADINGS = {
     "all_paths_delay_ns": "over all\npaths, ns",
     "estimated_period_ns": "estimated\nperiod, ns",
     "fmax_mhz": "Fmax,\nMHz",
+    "mhz": f"{DEVICE},\nMHz",
     "time_us": "time, us",
+    "slice_us": "slices x us",
+    **ROUTED_CELLS,
 }
 FIGURES = {name: heading.replace("\n", " ") for name, heading in HEADINGS.items()}
-AXIS_TITLES = FIGURES | {"area": f"area: {AREA}"}
+AXIS_TITLES = FIGURES | {
+    "area": f"area: {AREA}",
+    "equivalent_slices": f"equivalent slices: {SLICES}",
+}
 
 
 def number(value: float | None, digits: int = 0) -> str | None:

@@ -32,7 +32,7 @@ class Marks(NamedTuple):
 def blank(height: float, title: str = "", width: float = 10) -> Figure:
     figure: Figure = lazy.load("matplotlib.figure").Figure((width, height), layout="constrained")
     if title:
-        figure.suptitle(literal(title, 110), fontsize="medium")
+        figure.suptitle(literal(title, 125), fontsize="medium")
     return figure
 
 

@@ -25,7 +25,8 @@ def sweep(
 
     `knobs` is a grid such as `{"lanes": [2, 4]}`, a list of grids, or the path of a TOML file.
     Any knob is a keyword too. So is every setting of that file: kernel, preset, scheme, flow, part,
-    clock_mhz, implement, board, limits, objectives, search, budget, seed, timeout and hand_rtl.
+    clock_mhz, implement, route, seeds, board, limits, objectives, search, budget, seed, timeout
+    and hand_rtl.
 
     The results go to the folder `out`, or to one in the cache; calling again resumes. `jobs` points
     run at once, on this machine or on the Dask `cluster` at that address.

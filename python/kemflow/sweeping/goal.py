@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from ..report.labels import written
 from .points import Point
 
-_HIGHER_IS_BETTER = ("fmax_mhz",)
+_HIGHER_IS_BETTER = ("fmax_mhz", "mhz")
 
 
 @dataclass(frozen=True)

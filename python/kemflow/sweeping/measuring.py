@@ -5,6 +5,7 @@ import hashlib
 from .._base.paths import HLS, OVERLAY, PACKAGE
 from ..errors import CheckError, DeviceError, ToolError
 from ..flow import cache, sources
+from ..flow.routing import MOST_SECONDS, Effort
 from ..knobs import DEFAULT_PRESET
 from ..measure import run
 from .points import Design, Method
@@ -30,6 +31,8 @@ def figures(method: Method, design: Design) -> dict[str, float]:
         row = run.measure(_request(method, design))
     except DeviceError as error:
         raise CheckError(str(error)) from None
+    if row.routing and row.routing.problem:
+        raise ToolError(row.routing.problem)
     found = row.figures(method.scheme_for(design))
     if lacking := [name for name in method.figures if name not in found]:
         unexplained = f"{row.origin} gave no {lacking[0]} (see {row.folder})"
@@ -38,7 +41,9 @@ def figures(method: Method, design: Design) -> dict[str, float]:
 
 
 def _request(method: Method, design: Design) -> run.Request:
-    top, steps = sources.top(method.kernel), (run.CHECKS, run.CYCLES, run.CELLS)
+    top = sources.top(method.kernel)
+    steps = [run.CHECKS, run.CYCLES, run.CELLS, *[run.ROUTING] * method.route]
+    effort = Effort(method.seeds, MOST_SECONDS)  # the point's own deadline stops the router
     schemes = [method.scheme_for(design)] * method.is_core
     flow = method.flow_for(design)
-    return run.Request(top, design.config(), steps, flow, method.implement, schemes)
+    return run.Request(top, design.config(), steps, flow, method.implement, schemes, effort=effort)

@@ -8,7 +8,7 @@ from typing import Any
 
 from ..bitstream import boards
 from ..errors import UsageError
-from ..flow import sources
+from ..flow import routing, sources
 from ..flow.choice import ORIGINS
 from ..flow.vitis import DEFAULT_PART
 from ..knobs import require_known
@@ -22,7 +22,7 @@ MOST_POINTS = 1000
 SEARCHES = ("grid", "optuna")
 OPEN_TIMEOUT_S, VENDOR_TIMEOUT_S = 3600, 24 * 3600
 SETTINGS = (
-    *("knobs", PRESET, "kernel", "scheme", "flow", "part", CLOCK, "implement"),
+    *("knobs", PRESET, "kernel", "scheme", "flow", "part", CLOCK, "implement", "route", "seeds"),
     *("board", "limits", "objectives", "search", "budget", "seed", "timeout", "hand_rtl"),
 )
 # What each board's device has. The AXI shell and the interconnect take some of it.
@@ -67,6 +67,7 @@ def of(base: Settings, overrides: Settings) -> Plan:
         not method.is_core or DEFAULT_FAMILY in designs.families
     )
     usual_s = VENDOR_TIMEOUT_S if method.uses_amd_tools else OPEN_TIMEOUT_S
+    usual_s += routing.TIMEOUT_S * method.seeds * method.route
     plan = Plan(
         method,
         designs,
@@ -82,8 +83,8 @@ def of(base: Settings, overrides: Settings) -> Plan:
 
 
 def goal_of(given: Settings, method: Method) -> Goal:
-    speed = "time_us" if method.implement else method.figures[0]
-    objectives = given.get("objectives", [speed, "area"])
+    speed = "time_us" if method.has_clock else method.figures[0]
+    objectives = given.get("objectives", [speed, "equivalent_slices"])
     objectives = [objectives] if isinstance(objectives, str) else objectives
     if not isinstance(objectives, Sequence) or not objectives:
         raise UsageError("objectives must be a list of figures, such as cycles and area")
@@ -120,7 +121,11 @@ def _method(given: Settings) -> Method:
         raise UsageError("part is for AMD's tools; the open flow counts 7-series cells")
     if not method.is_core and (method.implement or "scheme" in given):
         raise UsageError(f"implement and scheme are for the core, not for {kernel}")
-    return method if method.uses_amd_tools else Method(kernel, scheme=scheme)
+    route = _flag(given, "route", False)
+    effort = routing.effort(route, given.get("seeds"), None, method.uses_amd_tools)
+    if method.uses_amd_tools:
+        return method
+    return Method(kernel, scheme=scheme, route=route, seeds=effort.seeds)
 
 
 def _budget(given: Settings, designs: Space) -> int | None:

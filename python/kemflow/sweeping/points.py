@@ -2,13 +2,13 @@
 
 import contextlib
 import shlex
-from dataclasses import dataclass, field
+from dataclasses import asdict, dataclass, field
 from functools import cached_property
 from typing import Literal
 
 from .. import knobs
 from ..errors import UsageError
-from ..flow import hand
+from ..flow import hand, routing
 from ..flow.choice import Flow
 from ..flow.vitis import DEFAULT_CLOCK_MHZ, DEFAULT_PART, Target
 from ..knobs import HAND_RTL, Config, Value
@@ -27,6 +27,18 @@ class Method:
     implement: bool = False  # Vivado places and routes
     part: str = DEFAULT_PART
     scheme: str = DEFAULT_SCHEME  # for the cores of its family
+    route: bool = False  # nextpnr places and routes
+    seeds: int = 1  # of its placer
+
+    @property
+    def identity(self) -> dict[str, object]:
+        """Names its points in a folder. Without routing it is what the first release had."""
+        later = () if self.route else ("route", "seeds")
+        return {name: value for name, value in asdict(self).items() if name not in later}
+
+    @property
+    def has_clock(self) -> bool:
+        return self.route or self.implement
 
     @property
     def is_core(self) -> bool:
@@ -57,12 +69,14 @@ class Method:
         else:
             cycles = ["cycles", "interval"] * (self.flow == "open") + ["bench_cycles"]
         if self.implement:
-            by_tool = ["slices", "fmax_mhz", "time_us"]
+            by_tool = ["slices", "fmax_mhz", "time_us", "slice_us"]
         elif self.flow == "vitis":
             by_tool = ["estimated_period_ns"]
         else:
             by_tool = ["logic_delay_ns", "all_paths_delay_ns"]
-        return [*cycles, "lut", "ff", "dsp", "bram36", "area", "area_time", *by_tool]
+        routed = ["mhz", "time_us", "slice_us", *routing.CELLS] * self.route
+        cells = ["equivalent_slices", "slice_cycles", "lut", "ff", "dsp", "bram36"]
+        return [*cycles, *cells, "area", "area_time", *by_tool, *routed]
 
     def scheme_for(self, design: "Design") -> str:
         """Whose cycles are counted. A kernel has none."""
@@ -75,6 +89,8 @@ class Method:
         compiler = self.flow_for(design).origin
         if design.preset == HAND_RTL:
             compiler = "hand RTL" if self.implement else "hand RTL, open flow"
+        if self.route:
+            return f"{compiler}, routed on a {routing.PART}"
         return f"{compiler}, Vivado" if self.implement else compiler
 
     def flow_for(self, design: "Design") -> Flow:
@@ -117,6 +133,7 @@ class Design:
     def command(self, method: Method) -> str:
         words = ["kemflow", "synth", *(() if method.is_core else ("--kernel", method.kernel))]
         words += ["--flow", "vitis"] * (method.flow == "vitis") + ["--implement"] * method.implement
+        words += ["--route"] * method.route + ["--seeds", str(method.seeds)] * (method.seeds > 1)
         if method.uses_amd_tools:
             words += ["--part", method.part, "--clock-mhz", f"{self.values[CLOCK]:.7g}"]
         words += ["--preset", self.preset]

@@ -3,6 +3,7 @@
 from statistics import mean
 
 from .._base.log import say
+from ..flow.routing import DEVICE
 from ..report.labels import FIGURES, written
 from .points import Point
 
@@ -35,5 +36,8 @@ def duration(seconds: float) -> str:
 def _outcome(point: Point) -> str:
     if point.status != "ok":
         return f"{point.status}: {point.problem}"
-    shown = [next(iter(point.figures)), "lut", "dsp", "bram36"]
-    return ", ".join(f"{written(point.figures[name])} {FIGURES[name]}" for name in shown)
+    shown = [next(iter(point.figures)), "equivalent_slices", "lut", "dsp", "bram36"]
+    words = [f"{written(point.figures[name])} {FIGURES[name]}" for name in shown]
+    if mhz := point.figures.get("mhz"):
+        words.insert(0, f"{written(point.figures['time_us'])} us at {mhz:g} MHz on an {DEVICE}")
+    return ", ".join(words)

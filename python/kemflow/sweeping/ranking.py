@@ -59,7 +59,7 @@ class Ranking:
     def usual_axes(self) -> tuple[str, str]:
         """The first objective goes up, and the second across."""
         up = self.goal.objectives[0]
-        others = [*self.goal.objectives, "area", self.method.figures[0]]
+        others = [*self.goal.objectives, "equivalent_slices", self.method.figures[0]]
         return next(name for name in others if name != up), up
 
     def rank(self, point: Point) -> str:

@@ -2,7 +2,7 @@
 
 import os
 import re
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, replace
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -11,8 +11,11 @@ import tomli
 from .._base import textfile
 from ..errors import UsageError
 from ..flow.choice import ORIGINS
+from ..flow.synthesis import Cells
 from ..knobs import require_known
 from ..measure import stored
+from ..measure.record import slice_figures
+from ..report.labels import CELLS
 from . import plan, space
 from .goal import Goal
 from .points import Method, Point
@@ -74,16 +77,25 @@ def results_file(path: Path) -> Results:
     with textfile.naming(path):
         saved = _record(path, _ResultsFile)
         require_known("flow", saved.method.flow, ORIGINS)
-        for point in filter(None, [*saved.points, saved.hand_rtl]):
-            _require_sense(point, saved.method.figures)
+        points = [_whole(point, saved.method) for point in saved.points]
+        hand_rtl = saved.hand_rtl and _whole(saved.hand_rtl, saved.method)
         goal = plan.goal_of(asdict(saved.goal), saved.method)
-    return Results(
-        saved.method, saved.item, goal, saved.points, saved.hand_rtl, saved.complete, path.parent
-    )
+    return Results(saved.method, saved.item, goal, points, hand_rtl, saved.complete, path.parent)
 
 
 def point_file(path: Path, method: Method) -> Point:
-    point = _record(path, _PointFile).point
+    return _whole(_record(path, _PointFile).point, method)
+
+
+def _whole(point: Point, method: Method) -> Point:
+    """The first release saved no equivalent slices, which follow from what it did save."""
+    saved: dict[str, Any] = point.figures
+    if saved.keys() >= {*CELLS, method.figures[0]}:
+        cycles, cells = saved[method.figures[0]], Cells(*(saved[name] for name in CELLS))
+        derived = slice_figures(cells, cycles)
+        if mhz := saved.get("fmax_mhz"):
+            derived["slice_us"] = round(cells.equivalent_slices * cycles / mhz, 2)
+        point = replace(point, figures=saved | derived | saved)
     _require_sense(point, method.figures)
     return point
 

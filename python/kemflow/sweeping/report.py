@@ -20,7 +20,7 @@ _OWN_LOG = re.compile(r"logs/[0-9a-f-]+\.log")  # a saved result could link to a
 def page(results: Ranking) -> str:
     points, (across, up) = results.with_hand_rtl, results.usual_axes
     data = {
-        "figures": {name: AXIS_TITLES[name] for name in results.method.figures},
+        "figures": {name: AXIS_TITLES[name] for name in summary.in_order(results)},
         "objectives": results.goal.objectives,
         "limits": results.goal.limits,
         "axes": [[across, up], ["lut" if across == "dsp" else "dsp", up]],
@@ -46,7 +46,7 @@ def page(results: Ranking) -> str:
 
 
 def _table(results: Ranking) -> str:
-    points, figures = results.with_hand_rtl, results.method.figures
+    points, figures = results.with_hand_rtl, summary.in_order(results)
     varied = ["scheme"] * results.mixes_schemes + results.varied
 
     def row(point: Point) -> list[object]:

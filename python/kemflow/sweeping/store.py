@@ -41,7 +41,7 @@ def claimed(folder: Path) -> Iterator[None]:
 class Store:
     def __init__(self, folder: Path, method: Method, tools: dict[str, str]) -> None:
         self._folder, self._method = folder, method
-        self._prefix = digest(asdict(method), tools)
+        self._prefix = digest(method.identity, tools)
 
     def points(self) -> list[Point]:
         """Those of this method and these tools, oldest first. A damaged one is measured again."""

@@ -2,14 +2,16 @@
 
 from collections import Counter
 
-from ..report.labels import AREA, FIGURES, versions, written
+from ..flow.routing import PART
+from ..report.labels import AREA, CELLS, HEADINGS, SLICES, versions, written
 from ..report.tables import Table, paragraphs
 from .points import Point
 from .ranking import Ranking
 
 REPORT = "report.html"
 _MOST_ROWS = 40  # beyond which the table has only the front
-_DELAYS = ("all_paths_delay_ns", "estimated_period_ns", "fmax_mhz")
+_DELAYS = ("all_paths_delay_ns", "estimated_period_ns")
+_CLOCKED = ("time_us", "slice_us", "mhz", "fmax_mhz")
 
 
 def title(results: Ranking) -> str:
@@ -56,20 +58,33 @@ def notes(results: Ranking) -> list[str]:
         cycles = "Bench cycles are those of the whole test bench in Vitis's co-simulation."
     if method.implement:
         cells = f"Cells and Fmax are Vivado's, routed out of context for {method.part}."
+    elif method.route:
+        seeds = f", as the median of {method.seeds} seeds" * (method.seeds > 1)
+        cells = (
+            f"Time is those cycles at the clock that nextpnr routed on a {PART}{seeds}; that is "
+            "no Xilinx clock. Cells not marked ECP5 are Yosys's for the 7 series."
+        )
     elif method.flow == "vitis":
         cells = f"Cells and period are estimates of Vitis HLS for {method.part}, not of Vivado."
     else:
         cells = "Cells and delay are Yosys's for the 7 series: no routing, so no clock frequency."
     measured = [point for point in results.points if point.tools]
     origins = dict.fromkeys(f"Origin: {p.origin} ({versions(p.tools)})." for p in measured)
-    return [cycles, cells, f"Area is {AREA}.", *origins]
+    return [cycles, cells, f"Equivalent slices are {SLICES}; area is {AREA}.", *origins]
+
+
+def in_order(results: Ranking) -> list[str]:
+    """The figures as a table has them: time leads, where there is a clock."""
+    figures = results.method.figures
+    return list(dict.fromkeys([*(name for name in _CLOCKED if name in figures), *figures]))
 
 
 def _table(results: Ranking) -> str:
     """The correct points, best first, and the hand RTL."""
-    goal, figures = results.goal, results.method.figures
-    usual = {figures[0], "interval", "lut", "ff", "dsp", "bram36", "area", *_DELAYS}
-    shown = [name for name in figures if name in {*usual, *goal.objectives, *goal.limits}]
+    goal, method = results.goal, results.method
+    usual = {method.figures[0], "interval", "equivalent_slices", *CELLS, *goal.objectives}
+    usual |= {*goal.limits, *(_CLOCKED if method.has_clock else ("slice_cycles", *_DELAYS))}
+    shown = [name for name in in_order(results) if name in usual]
     points = sorted((point for point in results.points if point.status == "ok"), key=goal.order)
     mixed = results.mixes_schemes
 
@@ -83,7 +98,7 @@ def _table(results: Ranking) -> str:
     hand_rtl = [p for p in [results.hand_rtl] if p and p.status == "ok"]
     if not (rows := list(map(row, points + hand_rtl))):
         return ""
-    headings = ["design", *["scheme"] * mixed, "rank", *(FIGURES[name] for name in shown)]
+    headings = ["design", *["scheme"] * mixed, "rank", *(HEADINGS[name] for name in shown)]
     return Table(headings=headings, rows=rows, names=2 + mixed).text()
 
 

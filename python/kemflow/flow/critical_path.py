@@ -1,0 +1,114 @@
+"""Traces nextpnr's longest path back to the Verilog, and from there to the C++."""
+
+import json
+import re
+from collections import defaultdict
+from collections.abc import Sequence
+from dataclasses import dataclass
+from itertools import groupby
+from pathlib import Path
+from typing import Any
+
+from .ecp5 import INSTANCE, TOP
+from .lowering import LOCATION, Rtl
+
+Json = dict[str, Any]
+Name = tuple[str, str, int]  # a net with its instance; its file; its line, or 0 for a memory
+Step = tuple[Sequence[Name], float, float]  # all the names of a net; logic and wire, in ns
+_DECLARED_AT = re.compile(r"\./([^/:|]+):(\d+)\.")
+_BIT = re.compile(r"(.*)\[(\d+)\]")
+_PART_OF_A_MEMORY = re.compile(r"(.*)\.(\w+)\.\d+\.\d+(\$\w+)?")
+_DECLARATION = re.compile(rf"(\w+)(?: = \S+)?; +// ({LOCATION.pattern})")
+_COPY = re.compile(r"_([sd]\d+|words)$")  # a later stage of a net, or the memory behind it
+_LONGEST_NAME = 100
+
+
+@dataclass(frozen=True)
+class Hop:
+    source: str  # a file and a line: of the C++ if the net has one, else of the Verilog
+    net: str
+    logic_ns: float  # in the cells that lead to the net
+    wire_ns: float
+
+
+def in_verilog(report: Json, netlist: Path) -> list[Step]:
+    """A step for each net that kept a name. It has the delays since the step before."""
+    [path] = (p["path"] for p in report["critical_paths"] if "<async>" not in (p["from"], p["to"]))
+    names = _Names(json.loads(netlist.read_bytes())["modules"][TOP])
+    steps: list[Step] = []
+    logic, wire = 0.0, 0.0
+    for part in path:
+        if part["type"] == "routing":
+            wire += part["delay"]
+            found = names.of_net(part["net"])
+        else:
+            logic += part["delay"]
+            cell = part["to"]["cell"]
+            found = names.of_memory(cell)
+            if part["type"] == "setup" and not found:
+                found = names.of_register(cell)
+        if found:
+            steps.append((found, logic, wire))
+            logic, wire = 0.0, 0.0
+    return [*steps, (steps[-1][0] if steps else [], logic, wire)]
+
+
+def in_source(steps: Sequence[Step], rtl: Rtl) -> list[Hop]:
+    """Apart from `in_verilog`, because a comment moves the C++'s lines and nothing is rerouted."""
+    texts = {path.name: path.read_text("utf-8") for path in rtl.files}
+    in_cpp = {file: dict(_DECLARATION.findall(text)) for file, text in texts.items()}
+
+    def place(step: Step) -> tuple[str, str]:
+        for net, file, _ in step[0]:
+            if source := in_cpp[file].get(_COPY.sub("", net.rpartition(".")[2])):
+                return source, net
+        for net, file, line in step[0]:
+            return f"{file}:{line or _line_of_memory(net, texts[file])}", net
+        return "", ""
+
+    hops = []
+    for (source, net), same in groupby(steps, place):
+        _, logic, wire = zip(*same, strict=True)
+        short = net.removeprefix(f"{INSTANCE}.")[-_LONGEST_NAME:]
+        hops.append(Hop(source, short, round(sum(logic), 2), round(sum(wire), 2)))
+    return hops
+
+
+def _line_of_memory(net: str, text: str) -> int:
+    declared = re.search(rf"\] *{net.rpartition('.')[2]} *\[", text)
+    return text.count("\n", 0, declared.start() if declared else 0) + 1
+
+
+class _Names:
+    """What the Verilog calls the parts of a netlist. Yosys's own names say nothing of their use."""
+
+    def __init__(self, netlist: Json) -> None:
+        self._nets, self._cells = netlist["netnames"], netlist["cells"]
+        self._of_bit: dict[int, list[Name]] = defaultdict(list)
+        self._file_of_instance: dict[str, str] = {}
+        for name, net in self._nets.items():
+            declared = _DECLARED_AT.match(net["attributes"].get("src", ""))
+            if declared and "hdlname" in net["attributes"] and "$" not in name:
+                self._file_of_instance[name.rpartition(".")[0]] = declared[1]
+                for bit in net["bits"]:
+                    self._of_bit[bit].append((name, declared[1], int(declared[2])))
+
+    def of_net(self, name: str) -> list[Name]:
+        """The one that nextpnr uses comes first."""
+        index = None
+        if name not in self._nets and (bit := _BIT.fullmatch(name)):
+            name, index = bit[1], int(bit[2])
+        if not (net := self._nets.get(name)):
+            return []  # nextpnr made it
+        position = 0 if index is None else index - net.get("offset", 0)
+        return sorted(self._of_bit[net["bits"][position]], key=lambda each: each[0] != name)
+
+    def of_register(self, cell: str) -> list[Name]:
+        outputs = self._cells.get(cell, {}).get("connections", {}).get("Q")
+        return self._of_bit[outputs[0]] if outputs else []
+
+    def of_memory(self, cell: str) -> list[Name]:
+        memory = _PART_OF_A_MEMORY.fullmatch(cell)
+        if not memory or memory[1] not in self._file_of_instance:
+            return []
+        return [(f"{memory[1]}.{memory[2]}", self._file_of_instance[memory[1]], 0)]
