@@ -1,16 +1,18 @@
 """Placing and routing: one small kernel for real, and a stand-in for a router in trouble."""
 
+import csv
 import json
 import os
 import re
 import shlex
 import sys
+from dataclasses import replace
 
 import pytest
 
 import kemflow
 from kemflow import ToolError, UsageError, cli, knobs
-from kemflow._base.paths import HAND_CORE, HAND_TWINS, HLS
+from kemflow._base.paths import HAND_CORE, HAND_TWINS
 from kemflow.flow import ecp5, lowering, routing, sources, tools
 from kemflow.flow.lowering import Rtl
 from support import require, run
@@ -81,12 +83,20 @@ def test_a_kernel_has_a_clock_a_time_and_a_path_through_its_source(
 
     path = found.critical_path
     assert sum(hop.logic_ns + hop.wire_ns for hop in path) == pytest.approx(1000 / found.mhz, 0.01)
-    places = [hop.source.split(":") for hop in path if ".hpp:" in hop.source]
-    assert places
-    for file, line in places:
-        assert next(HLS.rglob(file)).read_text().splitlines()[int(line) - 1].strip()
-
     rtl = lowering.lower(sources.top(KERNEL), knobs.configure())
+    verilog = "".join(file.read_text() for file in rtl.files)
+    in_cpp = [hop for hop in path if ".hpp:" in hop.source]
+    assert in_cpp
+    for hop in in_cpp:
+        net = re.search(r"\.(\w+?_\d+)(_s\d+)?$", hop.net)[1]
+        assert re.search(rf" {net}\b.*// {hop.source}\n", verilog)
+
+    for file in rtl.files:  # as if comments had moved every line of the C++
+        (tmp_path / file.name).write_text(file.read_text().replace(".hpp:", ".hpp:10"))
+    moved = routing.route(replace(rtl, folder=tmp_path), routing.Effort()).critical_path
+    assert [hop.source for hop in moved] == [h.source.replace(".hpp:", ".hpp:10") for h in path]
+    assert capsys.readouterr().err == ""
+
     theirs = json.loads(
         run(sys.executable, shared / "tools/route.py", rtl.module, *rtl.files).stdout
     )
@@ -103,8 +113,8 @@ def test_hand_written_verilog_has_a_path_through_its_own_lines(router):
     for hop in found.critical_path:
         file, line = hop.source.split(":")
         [path] = [*HAND_CORE.glob(file), *HAND_TWINS.glob(f"inplace_ntt/{file}")]
-        name = re.findall(r"\w+", hop.net.partition("[")[0].rpartition(".")[2])[0]
-        assert name in path.read_text().splitlines()[int(line) - 1]
+        name = hop.net.rpartition(".")[2].partition("[")[0]
+        assert name in re.findall(r"\w+", path.read_text().splitlines()[int(line) - 1])
 
 
 @pytest.mark.slow
@@ -158,6 +168,20 @@ def test_synth_fails_without_a_clock_and_keeps_the_cells(router, monkeypatch, ca
     assert data["slice_cycles"] == round(68 * (data["lut"] / 4 + data["ff"] / 8))
     assert cli.main(["synth", "--kernel", KERNEL, "--route"]) == 1
     assert capsys.readouterr().out.endswith("FAIL it does not fit\n")
+
+
+def test_compare_routes_each_core_with_the_effort_asked(router, monkeypatch, capsys):
+    def route(rtl, effort):
+        assert (rtl.module, effort) == ("kemflow_core", routing.Effort(3, 50))
+        return routing.Routing(routing.PART, 125)
+
+    monkeypatch.setattr(routing, "route", route)
+    small = "--preset hand-rtl --scheme ML-KEM-512 --only cycles --runs 1 --batch 1 --format csv"
+    assert cli.main(f"compare {small} --route --seeds 3 --route-timeout 50".split()) == 0
+    printed, said = capsys.readouterr()
+    record = next(csv.DictReader(printed.splitlines()))
+    assert float(record["routed_us"]) == int(record["cycles"]) / 125
+    assert ("nextpnr" in record["tools"], "[2/2] routing of hand-rtl" in said) == (True, True)
 
 
 @pytest.mark.parametrize("call", ["synth", "compare", "sweep"])

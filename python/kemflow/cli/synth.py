@@ -11,7 +11,7 @@ from ..measure import peers, single, stored
 from ..measure.record import CORE, NEXTPNR, OPEN_FLOW, VITIS, VIVADO, Measurement
 from ..measure.run import measure
 from ..report import routed
-from ..report.labels import CELLS, HEADINGS, SLICES, written
+from ..report.labels import CELLS, HEADINGS, SLICES
 from ..report.tables import paragraphs
 from . import common, flows
 from .common import CHECK_FAILED, DONE, Report
@@ -92,7 +92,7 @@ def _tables(name: str, row: Measurement) -> list[str]:
 def _table(names: Sequence[str], designs: Mapping[str, Mapping[str, Any]]) -> str:
     """With the columns that the first design has."""
     columns = [name for name in names if name in next(iter(designs.values()))]
-    rows = [[label, *(written(own.get(k)) for k in columns)] for label, own in designs.items()]
+    rows = [[label, *map(own.get, columns)] for label, own in designs.items()]
     return common.table(["design", *(HEADINGS[name] for name in columns)], rows)
 
 

@@ -59,7 +59,7 @@ def _headline(group: Group) -> Figure:
         for label, row in group.cores.items()
         if row.slice_cycles(group.scheme) and not row.is_hand_rtl and (hand := group.hand_rtl(row))
     }
-    figure = plots.blank(max(4.2, 1.4 * len(ratios) + 0.6), _title(group.scheme, group))
+    figure = plots.blank(max(4.2, _height(11 * len(ratios))), _title(group.scheme, group))
     plane = figure.add_subplot(1, 2 if ratios else 1, 1)
     points = {label: _point(row, group) for label, row in rows.items()}
     widest, highest = (1.25 * max(values) for values in zip(*points.values(), strict=True))
@@ -179,9 +179,10 @@ def _placed(group: Group) -> dict[str, Measurement]:
 
 def _point(row: Measurement, group: Group) -> tuple[float, float]:
     cycles = row.total(group.scheme)
+    time = row.microseconds(cycles) if group.is_routed else cycles
     assert row.cells
-    assert cycles
-    return row.cells.equivalent_slices, row.microseconds(cycles) or cycles
+    assert time
+    return row.cells.equivalent_slices, time
 
 
 def _counted(group: Group) -> list[str]:
@@ -229,7 +230,7 @@ def _ratio_bars(axes: Axes, names: list[str], ratios: _Series, colours: Mapping[
     axes.axvline(1, color=_HAND, linewidth=1)
     plots.tick_at(axes.xaxis, (1, 2, 5))
     axes.set_xlabel("HLS over hand RTL: HLS wins left of 1")
-    plots.legend(axes, {label: colours[label] for label in ratios})
+    plots.legend(axes, {label: colours[label] for label in ratios}, "lower left")
 
 
 def _bars(
