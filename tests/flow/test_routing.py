@@ -13,8 +13,9 @@ import pytest
 import kemflow
 from kemflow import ToolError, UsageError, cli, knobs
 from kemflow._base.paths import HAND_CORE, HAND_TWINS
-from kemflow.flow import ecp5, lowering, routing, sources, tools
+from kemflow.flow import cache, ecp5, lowering, routing, sources, tools
 from kemflow.flow.lowering import Rtl
+from kemflow.sweeping import runner
 from support import require, run
 
 KERNEL = "sample_cbd"
@@ -64,6 +65,20 @@ def stand_in(tmp_path, monkeypatch):
         return found, (tmp_path / "calls").read_text().split()
 
     return route
+
+
+@pytest.fixture
+def no_work(monkeypatch):
+    """Or a refusal that is lost would route a whole core."""
+    for module, name in ((cache, "entry"), (runner, "run")):
+        monkeypatch.setattr(module, name, lambda *_, **__: pytest.fail("the work began"))
+
+
+def test_the_options_are_the_yardsticks(shared):
+    """A small kernel's clock does not show them all."""
+    theirs = (shared / "tools/route.py").read_text()
+    for option in re.findall(r"--\S+(?: [^-\s]\S*)?", " ".join(routing._OPTIONS)):
+        assert re.search(rf'{re.escape(option)}[ "]', theirs), option
 
 
 def test_a_kernel_has_a_clock_a_time_and_a_path_through_its_source(
@@ -195,7 +210,7 @@ def test_compare_routes_each_core_with_the_effort_asked(router, monkeypatch, cap
         ({"route": True, "seeds": True}, "seeds must be a whole number"),
     ],
 )
-def test_bad_settings_are_refused(call, settings, message):
+def test_bad_settings_are_refused(no_work, call, settings, message):
     with pytest.raises(UsageError, match=message):
         getattr(kemflow, call)(**settings)
 
@@ -214,6 +229,6 @@ def test_bad_settings_are_refused(call, settings, message):
         ("sweep --out x --from x --route", "--from measures nothing"),
     ],
 )
-def test_bad_flags_are_refused(arguments, message, capsys):
+def test_bad_flags_are_refused(no_work, arguments, message, capsys):
     assert cli.main(arguments.split()) == 2
     assert message in capsys.readouterr().err
