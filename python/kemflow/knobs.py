@@ -81,7 +81,7 @@ KNOBS = {
         _choice(
             "candidates",
             "values that a rejection sampler tests in each cycle",
-            (2, 6),
+            (2, 4, 6),
             "sample_ntt",
         ),
         _choice("mac_ratio", "the multiplier's lanes, as a multiple of `lanes`", (1, 2)),
@@ -204,7 +204,7 @@ _SMALLEST_STREAMING = (
 )
 PRESETS: dict[str, dict[str, Value]] = {
     "tiny": _SMALL | {"lanes": 2, "butterflies": 2, "candidates": 2, "ntt_ram": "bram"},
-    "compact": _SMALL | {"lanes": 4, "butterflies": 4},
+    "compact": _SMALL | {"lanes": 4, "butterflies": 4, "candidates": 4},
     "balanced": _BALANCED,
     "fast": _BALANCED | {"lanes": 8, "sponges": 3, "mac_ratio": 2},
 }

@@ -10,44 +10,23 @@
 //   first    c0 + a0 b0                      c1 - a1 b1, and then less a0 b0
 //   second   that + gamma (a1 b1)            that + (a0 + a1) (b0 + b1)
 #pragma once
-#include "../../kernels/policies/memory.hpp"
+#include "../../kernels/mac/mac_step.hpp"
 #include "../../kernels/stream/regroup.hpp"
 #include "../workers/streams.hpp"
 #include "butterfly.hpp"
+#include "factors.hpp"
 #include "walk.hpp"
 
 namespace kem {
 namespace small {
 
-// Every known factor, in a quarter for each kind of pass.
-template <class Ring>
-struct Factors {
-  static constexpr int kQuarter = Ring::n / 2;
-  uint16_t words[4 * kQuarter];
-
-  static constexpr unsigned place(PassKind kind, unsigned i) {
-    return static_cast<unsigned>(kind) * kQuarter + i % kQuarter;
-  }
-  constexpr Factors() : words{} {
-    for (int i = 0; i < kQuarter; ++i) {
-      const int d = i % 16;
-      words[place(PassKind::forward, i)] = Ring::zeta(i);
-      words[place(PassKind::inverse, i)] = Ring::power(2 * Ring::zeta(i), Ring::q - 2);
-      words[place(PassKind::multiply, i)] = Ring::gamma(i);
-      words[place(PassKind::exports, i)] = d < Ring::bits ? 1 << d : 1;
-    }
-  }
-};
-
 template <class Config>
 struct Arithmetic {
   using Ring = typename Config::Ring;
-  using Mod = Modular<Ring>;
   static constexpr int L = Config::lanes;
   using Walk = small::Walk<Ring, L>;
   using Visit = small::Visit<Walk::kWords>;
   using Word = Beat<Ring, L>;
-  using Beats = BeatsOf<Config>;
 
   // What a pair's first turn leaves for its second.
   struct Pending {
@@ -72,18 +51,18 @@ struct Arithmetic {
     }
   }
 
-  // That of the butterflies in `lane` and the next.
-  static Coeff<Ring> factor(const Walk& walk, const Visit& visit, int lane) {
+  static Word known_factors(const Walk& walk, const Visit& visit) {
 #pragma HLS inline
-    const unsigned first = visit.x_index.to_uint() * L;
-    unsigned i = walk.pass.kind == PassKind::multiply ? (first + lane) / 2 : walk.pass.d;
-    unsigned group = 0;  // Algorithm 9's i
+    const unsigned j = visit.x_index.to_uint() * L;  // the first coefficient
+    unsigned group = 0;
     for (int len = Ring::degree; len < Ring::n; len *= 2) {
-      const unsigned j = first + lane + (len < L && (lane & len) != 0 ? L - len : 0);
-      if ((walk.len & len) != 0) group |= (Ring::n + j) / (2 * len);
+      group |= (walk.len & len) != 0 ? (Ring::n + j) / (2 * len) : 0;
     }
-    if (walk.transforms()) i = group;
-    return Rom<Factors<Ring>>::at(Factors<Ring>::place(walk.pass.kind, i));
+    const unsigned i = walk.pass.kind == PassKind::multiply ? j / 2 : walk.pass.d;
+    const auto row = Factors<Ring, L>::at(walk.pass.kind, walk.transforms() ? group : i);
+    Word factors = Word::zero();
+    for (int lane = 0; lane < L; ++lane) factors.lane[lane] = row.of_pair[lane / 2];
+    return factors;
   }
 };
 
@@ -124,49 +103,47 @@ void arithmetic(hls::stream<Pass>& passes, BeatsOf<Config>& low, BeatsOf<Config>
   const bool multiplies = pass.kind == PassKind::multiply;
   const bool first_turn = multiplies && !visit.is_second_turn;
   const bool exports = pass.kind == PassKind::exports;
-  const Mode mode{pass.kind == PassKind::inverse, exports, exports && pass.d != Ring::bits};
+  const bool compresses = exports && pass.d != Ring::bits;
+  const bool starts_row = first_turn && visit.is_first_column && pass.d == 0;
+  const Mode mode{pass.kind == PassKind::inverse, exports || starts_row, compresses};
 
-  // The banks.
+  // The operands come from the banks, unless something below replaces them.
   const bool y_bank = visit.y_bank();
-  const bool loads_y = works && !walk.is_first_layer() && !visit.is_second_turn;
-  const bool starts_from_zero = multiplies && visit.is_first_column && pass.d == 0;
-  const bool loads_x = loads_y && !exports && !starts_from_zero;
-  Word from_even = Word::zero();
-  Word from_odd = Word::zero();
-  if (y_bank ? loads_x : loads_y) from_even = even_bank[visit.address_in(false)];
-  if (y_bank ? loads_y : loads_x) from_odd = odd_bank[visit.address_in(true)];
+  const unsigned even_at = visit.address_in(false);
+  const unsigned odd_at = visit.address_in(true);
+  const Word from_even = even_bank[even_at];
+  const Word from_odd = odd_bank[odd_at];
   Word x = y_bank ? from_even : from_odd;
   Word y = y_bank ? from_odd : from_even;
-
-  // The streams.
-  const bool takes_halves = works && walk.is_first_layer();
-  Word w = Word::zero();
-  if (takes_halves || mode.compresses) x = low.read();
-  if (takes_halves || (first_turn && pass.of_key)) w = high.read();
-  if (takes_halves) y = w;
-  if (first_turn && !pass.of_key) w = matrix_reader.read(matrix);
-  Self::exchange(walk, x, y);
+  Word w = Self::known_factors(walk, visit);
 
   const unsigned pending_at = visit.x_index.to_uint() % Self::kPendingWords;
   typename Self::Pendings pending;
-  for (int i = 0; i < L / 2; ++i) pending.lane[i] = {0, 0, 0, 0, 0};
-  if (visit.is_second_turn) pending = pendings[pending_at];
+  if (visit.is_second_turn) {
+    pending = pendings[pending_at];
+    for (int i = 0; i < L; i += 2) {
+      const typename Self::Pending pair = pending.lane[i / 2];
+      set_pair<Ring>(x, i, {{pair.even_x}, {pair.odd_x}});
+      set_pair<Ring>(y, i, {{pair.even_y}, {pair.odd_y}});
+      w.lane[i + 1] = pair.odd_w;
+    }
+  }
+  const bool takes_halves = works && walk.is_first_layer();
+  if (takes_halves || compresses) x = low.read();
+  if (takes_halves || (first_turn && pass.of_key)) {
+    const Word word = high.read();
+    if (takes_halves) y = word;
+    if (first_turn) w = word;
+  }
+  if (first_turn && !pass.of_key) w = matrix_reader.read(matrix);
+  Self::exchange(walk, x, y);
 
   Word sums = Word::zero();
   Word differences = Word::zero();
   for (int i = 0; i < L; i += 2) {
-    typename Self::Pending& pair = pending.lane[i / 2];
-    if (!first_turn) w.lane[i] = w.lane[i + 1] = Self::factor(walk, visit, i);
-    if (visit.is_second_turn) {
-      x.lane[i] = pair.even_x;
-      y.lane[i] = pair.even_y;
-      x.lane[i + 1] = pair.odd_x;
-      y.lane[i + 1] = pair.odd_y;
-      w.lane[i + 1] = pair.odd_w;
-    }
     const auto even = butterfly<Ring, Config>(mode, x.lane[i], y.lane[i], w.lane[i]);
     const auto odd = butterfly<Ring, Config>(mode, x.lane[i + 1], y.lane[i + 1], w.lane[i + 1]);
-    pair = {even.sum, odd.product, Mod::subtract(odd.difference, even.product),
+    pending.lane[i / 2] = {even.sum, odd.product, Mod::subtract(odd.difference, even.product),
             Mod::add(y.lane[i], y.lane[i + 1]), Mod::add(w.lane[i], w.lane[i + 1])};
     sums.lane[i] = even.sum;
     sums.lane[i + 1] = odd.sum;
@@ -181,8 +158,8 @@ void arithmetic(hls::stream<Pass>& passes, BeatsOf<Config>& low, BeatsOf<Config>
   Self::exchange(walk, sums, differences);
   const bool stores_y = works && walk.transforms();
   const bool stores_x = stores_y || visit.is_second_turn;
-  if (y_bank ? stores_x : stores_y) even_bank[visit.address_in(false)] = y_bank ? sums : differences;
-  if (y_bank ? stores_y : stores_x) odd_bank[visit.address_in(true)] = y_bank ? differences : sums;
+  if (y_bank ? stores_x : stores_y) even_bank[even_at] = y_bank ? sums : differences;
+  if (y_bank ? stores_y : stores_x) odd_bank[odd_at] = y_bank ? differences : sums;
   walk.advance();
 }
 

@@ -1,10 +1,12 @@
 // The small network's one multiplier and its adders, modulo q (after Xing & Li, section 3.1):
 //
-//   mode        product               sum               difference
-//   (none)      w y                   x + product       x - product
-//   inverse     w (y - x)             (x + y) / 2       -product
-//   exports     w (y - x)             product
-//   compresses  w (y - x) / q, rounded, which with w = 2^d is Compress_d(y - x)
+//   mode        product                   sum            difference
+//   (none)      w y                       x + product    x - product
+//   inverse     w (y - x)                 (x + y) / 2    -product
+//   drops_x     w y                       product        -product
+//   compresses  w (y - x) / q, rounded    product
+//
+// With w = 2^d, the last is Compress_d(y - x).
 #pragma once
 #include "../../kernels/policies/sums.hpp"
 
@@ -13,8 +15,8 @@ namespace small {
 
 struct Mode {
   bool inverse;
-  bool exports;
-  bool compresses;  // as it exports
+  bool drops_x;
+  bool compresses;  // and drops x from the sum
 };
 
 template <class Ring>
@@ -57,14 +59,14 @@ Results<Ring> butterfly(Mode mode, Coeff<Ring> x, Coeff<Ring> y, Coeff<Ring> w) 
   using Value = Coeff<Ring>;
   const Value zero = 0;
 
-  const Value factor = Mod::subtract(y, mode.inverse || mode.exports ? x : zero);
+  const Value factor = Mod::subtract(y, mode.inverse || mode.compresses ? x : zero);
   const Value rounding = mode.compresses ? Ring::q / 2 : 0;
   const Value product =
       divide<Ring>(Product<Policy::multiplier>::of(w, factor) + rounding, mode.compresses);
 
   // Halving x + x gives x, so the other modes need no way round it.
   const Value mean = halved<Ring>(Residue<Ring>{Mod::add(x, mode.inverse ? y : x)}).value;
-  const Value kept = mode.exports ? zero : mean;
+  const Value kept = mode.drops_x ? zero : mean;
   return {product, Mod::add(kept, mode.inverse ? zero : product),
           Mod::subtract(mode.inverse ? zero : kept, product)};
 }

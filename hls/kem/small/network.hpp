@@ -53,7 +53,7 @@ void network(hls::stream<Word>& request, hls::stream<Word>& response) {
 #pragma HLS stream variable=digests depth=32
 #pragma HLS stream variable=to_decode depth=32
 #pragma HLS stream variable=encoded depth=32
-#pragma HLS stream variable=xof_words depth=(Config::candidates == 2 ? 1 : 2)
+#pragma HLS stream variable=xof_words depth=(Config::candidates == 2 ? 1 : 32)
 #pragma HLS stream variable=entry_completed depth=1
 #pragma HLS stream variable=modulus_failed depth=1
 

@@ -64,10 +64,10 @@ struct WordParser {
   }
 };
 
-// Two candidates in each firing, as in the loop of Algorithm 7, in a quarter of the LUTs.
-template <class Ring>
+// PAIRS turns of Algorithm 7's loop in each firing. One takes a quarter of the LUTs of a word.
+template <class Ring, int PAIRS = 1>
 struct PairParser {
-  static constexpr int kMost = 2;
+  static constexpr int kMost = 2 * PAIRS;
   static constexpr int kUnit = gcd(kMost * Ring::bits, kWordBits);
   static constexpr int kUnits = kMost * Ring::bits / kUnit;
 
@@ -85,10 +85,12 @@ struct PairParser {
     ap_uint<kMost * Ring::bits> bits = 0;
     reader.take(word.data, kUnits, bits);
 
-    const Coeff<Ring> first = bits;
-    const Coeff<Ring> second = bits >> Ring::bits;
-    const int accepted = (first < Ring::q ? 1 : 0) | (second < Ring::q ? 2 : 0);
-    return {{first, second}, accepted, word.resumed, word.last && ends_word};
+    sample_detail::Parsed<Ring, kMost> parsed{{}, 0, word.resumed, word.last && ends_word};
+    for (int i = 0; i < kMost; ++i) {
+      parsed.candidates[i] = bits >> i * Ring::bits;
+      parsed.accepted[i] = parsed.candidates[i] < Ring::q;
+    }
+    return parsed;
   }
 };
 

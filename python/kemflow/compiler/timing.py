@@ -8,7 +8,7 @@ CLOCK_TO_OUT = 0.3
 _LUT = 0.4
 _CARRY_PER_BIT = 0.03
 _STALL = 1.3  # from a stream's enable, along the stall chain, to the clock enables
-_FIFO_OUTPUT = {"srl": 1.5, "lutram": 1.2}
+_FIFO_OUTPUT = {"srl": 1.5, "lutram": 1.5}
 # Multipliers and block RAMs lie in columns of their own, and routed paths spend most of a cycle on
 # the way there or back. So a product starts at registers, and little follows a block RAM.
 _DSP_INPUT, _DSP_OUTPUT, _DSP_ADDEND = 3.3, 1.7, 1.35
@@ -38,7 +38,7 @@ def input_delay(cell: Cell, argument: int, product: int | None) -> float:
         case "add" | "sub" | "lt":
             return 0.68 + _CARRY_PER_BIT * len(args[0])
         case "eq":
-            return _LUT * (1 + (wires > 6) + (wires > 36))
+            return _LUT * (1 + (wires > 6) + (wires > 16) + (wires > 64))
         case "rom" if not cell.latency:
             return _LUT * (1 + max(wires - 5, 0) // 2)
         case "mul" if cell.impl == "fabric":
