@@ -59,7 +59,9 @@ module hand_arithmetic (
   localparam [11:0] Q = 12'd3329;
 
   // Cycle 0.
-  wire [6:0] low_index, high_index, group, second_index;
+  wire [6:0] low_index, group, second_index;
+  wire [6:1] high_index;
+  wire unused_high_bit;
   wire first_layer, last_of_layer, last, second, second_accumulates, second_encodes;
 
   wire transforms = forward || inverse;
@@ -71,14 +73,13 @@ module hand_arithmetic (
   wire first = issues && multiplies;
 
   assign finished = issues && last;
-  assign noise_index = high_index;
   assign noise_finished = issues && takes_noise && (exports ? last : last_of_layer);
   assign matrix_take = issues && reads_matrix;
   assign decoder_take = issues && reads_decoder;
 
   hand_walk walk (
       .clk(clk), .restart(!runs), .advance(issues), .forward(forward), .inverse(inverse),
-      .low(low_index), .high(high_index), .group(group),
+      .low(low_index), .high({high_index, unused_high_bit}), .early(noise_index), .group(group),
       .first_layer(first_layer), .last_of_layer(last_of_layer), .last(last)
   );
   hand_delay #(1, 9) turn_line (.clk(clk), .clear(clear), .in(first), .out(second));

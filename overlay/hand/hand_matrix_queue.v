@@ -21,7 +21,8 @@ module hand_matrix_queue (
     if (put) pairs[put_at] <= tail;
     head <= pairs[take_at];
     has_room <= level < 9'd504;
-    put_at <= clear ? 9'd0 : put_at + {8'b0, put};
-    take_at <= clear ? 9'd0 : take_at + {8'b0, take};
+    if (put) put_at <= put_at + 9'd1;
+    if (take) take_at <= take_at + 9'd1;
+    if (clear) {put_at, take_at} <= 18'd0;
   end
 endmodule

@@ -46,7 +46,8 @@ module hand_noise_buffer (
   always @(posedge clk) begin
     if (put && !filled[6]) first_half[filled[5:0]] <= pair;
     if (put && filled[6]) second_half[filled[5:0]] <= pair;
-    filled <= clear || finished ? 8'd0 : filled + {7'b0, put};
+    if (put) filled <= filled + 8'd1;
+    if (clear || finished) filled <= 8'd0;
 
     low_pair <= negates && index[6] ? second_half[index[5:0]] : first_half[index[5:0]];
     high_pair <= second_half[index[5:0]];

@@ -36,8 +36,8 @@ module hand_reader (
     if (arriving) words[put_at] <= word;
     has_room <= level < 5'd28;
     arriving <= granted;
-    put_at <= put_at + {4'b0, arriving};
-    take_at <= take_at + {4'b0, take};
+    if (arriving) put_at <= put_at + 5'd1;
+    if (take) take_at <= take_at + 5'd1;  // `take` comes late, so it stays out of the carry chain
     if (granted) begin
       address <= address + (!in_twos ? 11'd1 : at_twin ? 11'd1 - TWIN : TWIN);
       at_twin <= !at_twin;

@@ -11,6 +11,7 @@ module hand_walk (
     input  wire       inverse,
     output wire [6:0] low,      // indices; the same but in a transform
     output wire [6:0] high,
+    output wire [6:0] early,    // `high` straight from the counter, outside an NTT's later layers
     output reg  [6:0] group,    // counts the twiddle factors
     output wire       first_layer,
     output wire       last_of_layer,
@@ -26,6 +27,7 @@ module hand_walk (
 
   assign low = transforms ? spread : step[6:0];
   assign high = transforms ? spread | {below, 1'b1} & ~{1'b0, below} : step[6:0];
+  assign early = {forward || step[6], step[5:0]};
   assign first_layer = layer == 3'd0;
   assign last_of_layer = &step[5:0];
   assign last = last_of_layer && layer == (transforms ? 3'd6 : 3'd1);

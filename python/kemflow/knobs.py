@@ -203,7 +203,7 @@ _SMALLEST_STREAMING = (
     | {"pointwise": "asymmetric", "period_ns": 3.9}
 )
 PRESETS: dict[str, dict[str, Value]] = {
-    "tiny": _SMALL | {"lanes": 2, "butterflies": 2, "candidates": 2, "ntt_ram": "bram"},
+    "tiny": _SMALL | {"lanes": 2, "butterflies": 2, "candidates": 2},
     "compact": _SMALL | {"lanes": 4, "butterflies": 4, "candidates": 4},
     "balanced": _BALANCED,
     "fast": _BALANCED | {"lanes": 8, "sponges": 3, "mac_ratio": 2},
@@ -319,6 +319,11 @@ def _conflict(knobs: Mapping[str, Value]) -> str | None:
     if knobs["field_prime"] == 0 and knobs["reduction"] in ("montgomery", "plantard"):
         return "field_prime=0 needs reduction=mixed or barrett: the others are for a fixed prime"
     return None
+
+
+def network_of(knobs: Mapping[str, object]) -> str:
+    """A core does not report its network, but only a small one reports its butterflies."""
+    return str(knobs.get("network", "small" if "butterflies" in knobs else "streaming"))
 
 
 def affecting(kernel: str) -> list[str]:

@@ -24,6 +24,11 @@ DESIGNS = [
     # Another compiler's schedule: deeper, with accesses in shared stages, or with no pipelines.
     design("balanced", jitter=1),
     design("compact", SLOW, period_ns=100, jitter=2),
+    design("compact", SLOW, network="streaming"),
+    design("compact", SLOW, network="streaming", period_ns=100, jitter=2),
+    design("compact", SLOW, butterflies=8, candidates=6),
+    design("compact", SLOW, candidates=2, ntt_ram="bram", multiplier="fabric"),
+    design("tiny", SLOW, candidates=6),
     *(design(preset, SLOW, jitter=seed) for preset in knobs.PRESETS for seed in (3, 4)),
     *(design(preset, SLOW, period_ns=100) for preset in knobs.PRESETS),
     design("balanced", SLOW, period_ns=2.5),
@@ -108,7 +113,7 @@ def test_a_short_request_is_reported_and_does_not_hang(core, pool, request):
 
 
 @pytest.mark.parametrize(
-    "preset", ["balanced", *(pytest.param(p, marks=pytest.mark.slow) for p in ("compact", "fast"))]
+    "preset", ["balanced", *(pytest.param(p, marks=pytest.mark.slow) for p in ("tiny", "compact", "fast"))]
 )
 def test_verilog_2005_from_an_unknown_state(flow, preset, tmp_path, rng):
     rtl = lowering.lower(sources.top("core"), knobs.configure(preset))

@@ -39,7 +39,7 @@ def test_the_bench_passes_on_the_cpp_and_on_the_rtl(kernel, lanes):
 
 
 def test_the_sampler_of_pairs():
-    top, config = sources.top("sample_ntt"), knobs.configure("compact")
+    top, config = sources.top("sample_ntt"), knobs.configure("tiny")
     assert_passes(regression.cosim(top, config, 30))
 
 
@@ -102,7 +102,7 @@ def test_the_m_axi_top_passes_csim(family):
     ],
 )
 def test_a_period_too_short_for_a_dependence_distance_still_builds(kernel, settings):
-    top, config = sources.top(kernel), knobs.configure("compact", {**settings, "period_ns": 2})
+    top, config = sources.top(kernel), knobs.configure("compact", {"network": "streaming", **settings, "period_ns": 2})
     task = kernel.replace("ntt", "transform")
     assert f"a recurrence of {task} may exceed 2 ns" in lowering.lower(top, config).notes[0]
     assert_passes(regression.cosim(top, config, 30))

@@ -35,7 +35,8 @@ RELEASED_MANIFEST = {
 def test_a_released_manifest_names_the_same_design(tmp_path):
     (tmp_path / "kemflow.json").write_text(json.dumps(RELEASED_MANIFEST))
     built = manifest.read(tmp_path / "kemflow.json")
-    then = knobs.configure("compact", {"sponges": 2, "pointwise": "toeplitz"})
+    then = knobs.configure("compact", {"sponges": 2, "pointwise": "toeplitz", "table_factors": 0})
+    assert (then.knobs["network"], then.knobs["lanes"]) == ("streaming", 2)
     assert knobs.configure(built.preset, built.knobs) == then
 
 

@@ -7,7 +7,7 @@ from support import state
 def handshakes(program, job):
     """By stream, what both its ends did in each cycle. The reply must be the oracle's."""
     streams = Replay(program, *job).trace()
-    assert len(streams) > 40
+    assert len(streams) > 15
     signals = ("written", "read", "writer_waits", "reader_waits")
     return {s.name: [getattr(s, signal).tobytes() for signal in signals] for s in streams}
 

@@ -28,6 +28,7 @@ module kemflow_inplace_ntt (
   wire [11:0] twiddle;
   wire [23:0] low, high, x, y, result;
   wire last, unused_first_layer, unused_last_of_layer;
+  wire [6:0] unused_early;
   wire unused = ^{inverse_tdata[7:1], source_tdata[31:28], source_tdata[15:12], high_index[0]};
 
   wire steps = loads && source_tvalid || transforms || unloads && queued < 3'd3;
@@ -40,7 +41,7 @@ module kemflow_inplace_ntt (
 
   hand_walk walk (
       .clk(clk), .restart(turns), .advance(steps), .forward(runs_forward), .inverse(runs_inverse),
-      .low(low_index), .high(high_index), .group(group),
+      .low(low_index), .high(high_index), .early(unused_early), .group(group),
       .first_layer(unused_first_layer), .last_of_layer(unused_last_of_layer), .last(last)
   );
   hand_twiddles #(.TABLES(2)) twiddles (.clk(clk), .address({inverse, group}), .factor(twiddle));

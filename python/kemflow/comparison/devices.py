@@ -11,7 +11,7 @@ from ..bitstream import manifest
 from ..bitstream.overlay import read_overlay
 from ..device import Device
 from ..flow.choice import ORIGINS
-from ..knobs import HAND_RTL, PRESETS, Config, configure
+from ..knobs import HAND_RTL, PRESETS, Config, Value, configure, network_of
 from ..measure.record import BOARD, BY_HAND, CORE, OPEN_FLOW, VIVADO, JobTiming, Measurement
 from ..measure.run import job_cycles
 from ..schemes import OPERATIONS
@@ -67,11 +67,12 @@ def _timings(device: Device, scheme: str, runs: int, batch: int) -> list[JobTimi
 
 def _design_of(device: Device) -> str:
     """An xclbin has no manifest, but its core reports some of its knobs."""
-    knobs = device.knobs
-    if not knobs:
+    if not device.knobs:
         return HAND_RTL
+    knobs: dict[str, Value] = {"network": network_of(device.knobs), **device.knobs}
     nearest = min(PRESETS, key=lambda name: sum(PRESETS[name][k] != v for k, v in knobs.items()))
-    return str(Config(nearest, {**configure(nearest).knobs, **knobs, "family": device.family}))
+    base = configure(nearest, {"network": knobs["network"]}).knobs
+    return str(Config(nearest, {**base, **knobs, "family": device.family}))
 
 
 def _as_built(row: Measurement, built: manifest.Manifest) -> Measurement:

@@ -45,6 +45,7 @@ class Cell:
     table: tuple[int, ...] = ()  # of a rom
     signed: bool = False  # of a mul
     impl: str = ""  # what a pragma bound it to
+    depth: int = 0  # of the FIFO that a read or a write is on
     latency: int = 0  # stages from its arguments to its result
     stage: int = 0
     live: set[int] = field(default_factory=set)  # positions of the bits that matter

@@ -92,7 +92,7 @@ def schedule(graph: Graph, process: Process, period_ns: float, jitter: int = 0) 
     Any `jitter` but zero seeds a worse schedule, such as another compiler might choose.
     """
     for access in process.accesses:
-        access.cell.impl = access.channel.impl
+        access.cell.impl, access.cell.depth = access.channel.impl, access.channel.depth
     inputs = {cell: [graph.drivers(arg) for arg in used_arguments(cell)] for cell in process.cells}
     flows = [
         _Gap(source, cell, source.latency)

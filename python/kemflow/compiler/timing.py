@@ -1,4 +1,8 @@
-"""Delays in ns that steer the scheduler, fitted to Yosys's 7-series cells. None is reported."""
+"""Delays in ns that steer the scheduler. None is reported.
+
+They are those of Yosys's 7-series cells, raised where routed paths on an ECP5 were longer than that
+would suggest: on the wires to and from multipliers and memories, and through wide functions.
+"""
 
 from .bits import is_wire
 from .graph import Cell
@@ -8,7 +12,7 @@ CLOCK_TO_OUT = 0.3
 _LUT = 0.4
 _CARRY_PER_BIT = 0.03
 _STALL = 1.3  # from a stream's enable, along the stall chain, to the clock enables
-_FIFO_OUTPUT = {"srl": 1.5, "lutram": 1.5}
+_SHIFT_REGISTER_OUTPUT = 1.5
 # Multipliers and block RAMs lie in columns of their own, and routed paths spend most of a cycle on
 # the way there or back. So a product starts at registers, and little follows a block RAM.
 _DSP_INPUT, _DSP_OUTPUT, _DSP_ADDEND = 3.3, 1.7, 1.35
@@ -40,11 +44,13 @@ def input_delay(cell: Cell, argument: int, product: int | None) -> float:
         case "eq":
             return _LUT * (1 + (wires > 6) + (wires > 16) + (wires > 64))
         case "rom" if not cell.latency:
-            return _LUT * (1 + max(wires - 5, 0) // 2)
+            return _LUT * (1 + 0.75 * max(wires - 4, 0))
         case "mul" if cell.impl == "fabric":
             return 1.0 + _LUT * min(map(len, args)).bit_length()
         case "mul":
             return _DSP_INPUT
+        case "load" if cell.impl != "bram":  # which is read before its register
+            return _lut_ram(len(args[0]))
         case "read" | "write" if argument == len(args) - 1:
             return _STALL
         case "set" | "check":
@@ -56,6 +62,13 @@ def output_delay(cell: Cell) -> float:
     """From the clock edge to the result of a cell that is not combinational."""
     if cell.op == "mul" and cell.impl != "fabric" and cell.latency == 1:
         return _DSP_OUTPUT
+    if cell.op == "read" and cell.impl == "lutram":
+        return CLOCK_TO_OUT + _lut_ram((cell.depth - 1).bit_length())
     if cell.op == "read":
-        return _FIFO_OUTPUT.get(cell.impl, CLOCK_TO_OUT)
+        return _SHIFT_REGISTER_OUTPUT if cell.impl == "srl" else CLOCK_TO_OUT
     return _BRAM_OUTPUT if cell.impl == "bram" else CLOCK_TO_OUT
+
+
+def _lut_ram(address_bits: int) -> float:
+    """From the address to the word. Each bit doubles the address's loads, and adds a multiplexer."""
+    return min(0.9 + 0.5 * max(address_bits - 4, 0), _DSP_INPUT)

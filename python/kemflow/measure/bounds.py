@@ -3,12 +3,13 @@
 from collections.abc import Mapping
 from typing import Any
 
+from ..knobs import network_of
 from ..schemes import DEFAULT_FAMILY, SCHEMES, SEED_BYTES
 
 _ROUNDS = 24
 _RATE = 136  # bytes, of H, J and the PRF
 _MATRIX_BLOCKS = 3  # the fewest for 256 candidates
-_HAND_RTL = {"sponges": 1, "lanes": 1, "mac_ratio": 1}  # what it has, though it reports no knobs
+_HAND_RTL = {"sponges": 1, "butterflies": 2}  # what it has, though it reports no knobs
 
 
 def permutations(scheme: str, operation: str) -> tuple[int, int]:
@@ -37,7 +38,10 @@ def products(scheme: str, operation: str) -> int:
 
 
 def least_cycles(knobs: Mapping[str, Any], scheme: str, operation: str) -> int | None:
-    """The most that the sponges, the multiplier or a port needs, were all else free."""
+    """The most that the sponges, the multiplier or a port needs, were all else free.
+
+    `knobs` are a build's, or those that a core reports.
+    """
     if SCHEMES[scheme].family != DEFAULT_FAMILY:  # the others hash and multiply otherwise
         return None
     sizes, knobs = SCHEMES[scheme], knobs or _HAND_RTL
@@ -48,11 +52,15 @@ def least_cycles(knobs: Mapping[str, Any], scheme: str, operation: str) -> int |
         "decaps": sizes.dk_bytes + sizes.ciphertext_bytes,
     }
     permutation = _ROUNDS / knobs.get("keccak_rounds", 1)
+    if network_of(knobs) == "small":  # a pair of coefficients takes four multiplications
+        lanes = knobs["butterflies"] / 2
+    else:
+        lanes = knobs["lanes"] * knobs["mac_ratio"]
     return int(
         max(
             permutation * total / knobs["sponges"],
             permutation * serial,
-            products(scheme, operation) * 256 / (knobs["lanes"] * knobs["mac_ratio"]),
+            products(scheme, operation) * 256 / lanes,
             port_bytes[operation] / 8,
         )
     )
