@@ -29,7 +29,8 @@ struct MlKem {
   using Entry = Ring;
   static constexpr int entry_words = 3 * kMaxRate;
   template <int CANDIDATES>
-  using ParserOf = std::conditional_t<CANDIDATES == 6, WordParser<Ring>, PairParser<Ring, CANDIDATES / 2>>;
+  using ParserOf =
+      std::conditional_t<CANDIDATES == 6, WordParser<Ring>, PairParser<Ring, CANDIDATES / 2>>;
 
   // What the schedule asks of the network.
   static constexpr int longest_hashed = 256;  // words in one step

@@ -44,8 +44,8 @@ struct NttLayer {
     for (int i = 0; i < L; ++i) {
       const unsigned group = (time.to_uint() * L + i) / (2 * LEN);
       if (i / kStride % 2 != 0) continue;
-      const auto results =
-          Butterfly::template in_group<Zetas>(group, {in.beat.lane[i]}, {in.beat.lane[i + kStride]});
+      const auto results = Butterfly::template in_group<Zetas>(group, {in.beat.lane[i]},
+                                                               {in.beat.lane[i + kStride]});
       out.beat.lane[i] = results.lane[0];
       out.beat.lane[i + kStride] = results.lane[1];
     }

@@ -1,4 +1,5 @@
 #include "../kem/core.hpp"
+
 #include "tops.hpp"
 
 void kemflow_core(top::Words& s_axis, top::Words& m_axis) {

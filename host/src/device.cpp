@@ -12,9 +12,12 @@ namespace {
 constexpr uint16_t kPropertyWords = 16;
 
 constexpr std::pair<kem::Property, const char*> kKnobs[] = {
-    {kem::Property::lanes, "lanes"},           {kem::Property::sponges, "sponges"},
-    {kem::Property::transforms, "transforms"}, {kem::Property::candidates, "candidates"},
-    {kem::Property::mac_ratio, "mac_ratio"},   {kem::Property::frugal, "frugal"},
+    {kem::Property::lanes, "lanes"},
+    {kem::Property::sponges, "sponges"},
+    {kem::Property::transforms, "transforms"},
+    {kem::Property::candidates, "candidates"},
+    {kem::Property::mac_ratio, "mac_ratio"},
+    {kem::Property::frugal, "frugal"},
     {kem::Property::butterflies, "butterflies"},
 };
 

@@ -276,7 +276,9 @@ def _in_network(preset: dict[str, Value], network: Value | None) -> dict[str, Va
     """The preset, or the nearest design that has the other network."""
     if network in (None, preset["network"]):
         return preset
-    return _SMALLEST_STREAMING if network == "streaming" else _SMALL | {"butterflies": preset["lanes"]}
+    return (
+        _SMALLEST_STREAMING if network == "streaming" else _SMALL | {"butterflies": preset["lanes"]}
+    )
 
 
 def _conflict(knobs: Mapping[str, Value]) -> str | None:

@@ -113,7 +113,8 @@ def test_a_short_request_is_reported_and_does_not_hang(core, pool, request):
 
 
 @pytest.mark.parametrize(
-    "preset", ["balanced", *(pytest.param(p, marks=pytest.mark.slow) for p in ("tiny", "compact", "fast"))]
+    "preset",
+    ["balanced", *(pytest.param(p, marks=pytest.mark.slow) for p in ("tiny", "compact", "fast"))],
 )
 def test_verilog_2005_from_an_unknown_state(flow, preset, tmp_path, rng):
     rtl = lowering.lower(sources.top("core"), knobs.configure(preset))

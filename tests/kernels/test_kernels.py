@@ -102,7 +102,10 @@ def test_the_m_axi_top_passes_csim(family):
     ],
 )
 def test_a_period_too_short_for_a_dependence_distance_still_builds(kernel, settings):
-    top, config = sources.top(kernel), knobs.configure("compact", {"network": "streaming", **settings, "period_ns": 2})
+    top, config = (
+        sources.top(kernel),
+        knobs.configure("compact", {"network": "streaming", **settings, "period_ns": 2}),
+    )
     task = kernel.replace("ntt", "transform")
     assert f"a recurrence of {task} may exceed 2 ns" in lowering.lower(top, config).notes[0]
     assert_passes(regression.cosim(top, config, 30))

@@ -21,7 +21,12 @@ def test_the_work_in_each_operation(scheme, permutations, products):
 
 @pytest.mark.parametrize(
     ("preset", "cycles"),
-    [("tiny", [2304, 3072, 3840]), ("compact", [1152, 1536, 1920]), ("balanced", [1032, 1056, 1272]), ("fast", [344, 352, 436])],
+    [
+        ("tiny", [2304, 3072, 3840]),
+        ("compact", [1152, 1536, 1920]),
+        ("balanced", [1032, 1056, 1272]),
+        ("fast", [344, 352, 436]),
+    ],
 )
 def test_the_bound_follows_the_scarcest_resource(preset, cycles):
     values = knobs.PRESETS[preset]

@@ -144,7 +144,7 @@ void arithmetic(hls::stream<Pass>& passes, BeatsOf<Config>& low, BeatsOf<Config>
     const auto even = butterfly<Ring, Config>(mode, x.lane[i], y.lane[i], w.lane[i]);
     const auto odd = butterfly<Ring, Config>(mode, x.lane[i + 1], y.lane[i + 1], w.lane[i + 1]);
     pending.lane[i / 2] = {even.sum, odd.product, Mod::subtract(odd.difference, even.product),
-            Mod::add(y.lane[i], y.lane[i + 1]), Mod::add(w.lane[i], w.lane[i + 1])};
+                           Mod::add(y.lane[i], y.lane[i + 1]), Mod::add(w.lane[i], w.lane[i + 1])};
     sums.lane[i] = even.sum;
     sums.lane[i + 1] = odd.sum;
     differences.lane[i] = even.difference;

@@ -49,8 +49,9 @@ void decoder(hls::stream<DecodeStep>& steps, hls::stream<Word>& in, BeatsOf<Conf
   bool unreduced = unreduced_so_far;
   for (int i = 0; i < L; ++i) {
     // -Decompress_1(1) is far from both ends of [0, q), so only bare noise can wrap.
-    const Coeff<Ring> base =
-        message_bits[i] ? Ring::q - Config::message_one : noise.lane[i] < 0 ? Ring::q : 0;
+    const Coeff<Ring> base = message_bits[i]     ? Ring::q - Config::message_one
+                             : noise.lane[i] < 0 ? Ring::q
+                                                 : 0;
     const typename Modular<Ring>::Signed excess = Coeff<Ring>(bits >> i * Ring::bits) - Ring::q;
     unreduced |= excess >= 0;
     if (is_key) {

@@ -34,11 +34,12 @@ inline Word suffix_of(const Move& move) {
 }
 
 template <class Config>
-void mover(hls::stream<Move>& moves, hls::stream<uint16_t>& words_to_skip, hls::stream<uint16_t>& words_to_send, hls::stream<Word>& request, hls::stream<Word>& from_encoder,
-           hls::stream<Word>& from_sponge, hls::stream<bool>& modulus_failed,
-           hls::stream<Order>& orders, hls::stream<Chunk>& to_sponge,
-           hls::stream<DecodeStep>& decoder_steps, hls::stream<Word>& to_decoder,
-           hls::stream<Word>& response) {
+void mover(hls::stream<Move>& moves, hls::stream<uint16_t>& words_to_skip,
+           hls::stream<Answer>& answers, hls::stream<Word>& request,
+           hls::stream<Word>& from_encoder, hls::stream<Word>& from_sponge,
+           hls::stream<bool>& modulus_failed, hls::stream<Order>& orders,
+           hls::stream<Chunk>& to_sponge, hls::stream<DecodeStep>& decoder_steps,
+           hls::stream<Word>& to_decoder, hls::stream<Word>& response) {
 #pragma HLS inline off
 #pragma HLS pipeline II=1 style=flp
   using Table = Properties<Config>;
@@ -55,7 +56,13 @@ void mover(hls::stream<Move>& moves, hls::stream<uint16_t>& words_to_skip, hls::
     const Move next = progress.started ? moves.read() : Move::next_header();
     uint16_t count = next.count;
     if (next.duty == Duty::skip_request) count = words_to_skip.read();
-    if (next.duty == Duty::send_properties) count = words_to_send.read();
+    if (next.duty == Duty::send_properties) {
+      const Answer answer = answers.read();
+      count = answer.words;
+      header_status = answer.status;
+    } else if (next.duty == Duty::read_header) {
+      header_status = Status::ok;
+    }
     issue(decoder_steps, next.decode);
     return progress.start(next, count);
   }
@@ -84,8 +91,7 @@ void mover(hls::stream<Move>& moves, hls::stream<uint16_t>& words_to_skip, hls::
   const Status status = found.status(header_status);
   if (move.duty == Duty::read_header) {
     const Header header = unpack_header(word.to_uint64());
-    header_status = check<Config>(header);
-    orders.write(order_for<Config>(header, header_status));
+    orders.write(order_for<Config>(header, check<Config>(header)));
   }
 
   // Where it goes.

@@ -28,16 +28,16 @@ void network(hls::stream<Word>& request, hls::stream<Word>& response) {
   hls_thread_local hls::stream<Order> orders;
   hls_thread_local hls::stream<Move> moves;
   hls_thread_local hls::stream<uint16_t> words_to_skip;
-  hls_thread_local hls::stream<uint16_t> words_to_send;
+  hls_thread_local hls::stream<Answer> answers;
   hls_thread_local hls::stream<Pass> passes;
   hls_thread_local hls::stream<DecodeStep> decoder_steps;
   hls_thread_local hls::stream<CodecStep> encoder_steps;
-#pragma HLS stream variable=orders depth=1
+#pragma HLS stream variable=orders depth=2
 #pragma HLS stream variable=moves depth=1
 #pragma HLS stream variable=words_to_skip depth=1
-#pragma HLS stream variable=words_to_send depth=1
+#pragma HLS stream variable=answers depth=1
 #pragma HLS stream variable=passes depth=kMaxSteps
-#pragma HLS stream variable=decoder_steps depth=4
+#pragma HLS stream variable=decoder_steps depth=2
 #pragma HLS stream variable=encoder_steps depth=1
 
   // The messages of a whole row of the matrix wait in `chunks`, and a polynomial of noise in
@@ -53,7 +53,7 @@ void network(hls::stream<Word>& request, hls::stream<Word>& response) {
 #pragma HLS stream variable=digests depth=32
 #pragma HLS stream variable=to_decode depth=32
 #pragma HLS stream variable=encoded depth=32
-#pragma HLS stream variable=xof_words depth=(Config::candidates == 2 ? 1 : 32)
+#pragma HLS stream variable=xof_words depth=(Config::candidates == 2 ? 2 : 32)
 #pragma HLS stream variable=entry_completed depth=1
 #pragma HLS stream variable=modulus_failed depth=1
 
@@ -71,10 +71,11 @@ void network(hls::stream<Word>& request, hls::stream<Word>& response) {
 #pragma HLS bind_storage variable=matrix type=fifo impl=lutram
 
   // A profile shows a task's variable, so that is named as its function. Hence each `small::`.
-  hls_thread_local hls::task sequencer(small::sequencer<Config>, orders, moves, words_to_skip, words_to_send, passes);
-  hls_thread_local hls::task mover(small::mover<Config>, moves, words_to_skip, words_to_send, request, encoded, digests,
-                                   modulus_failed, orders, chunks, decoder_steps, to_decode,
-                                   response);
+  hls_thread_local hls::task sequencer(small::sequencer<Config>, orders, moves, words_to_skip,
+                                       answers, passes);
+  hls_thread_local hls::task mover(small::mover<Config>, moves, words_to_skip, answers, request,
+                                   encoded, digests, modulus_failed, orders, chunks, decoder_steps,
+                                   to_decode, response);
   hls_thread_local hls::task ring_sponge(kem::ring_sponge<Config>, chunks, entry_completed, digests,
                                          xof_words);
   hls_thread_local hls::task sample_ntt(

@@ -36,8 +36,7 @@ class Program {
   Column<Move, kMaxMoves> moves;
   Column<Pass> passes;
 
-  constexpr explicit Program(Parameters parameters)
-      : plan{}, set(parameters), moves{}, passes{} {
+  constexpr explicit Program(Parameters parameters) : plan{}, set(parameters), moves{}, passes{} {
     plan.takes_turns = true;
   }
 

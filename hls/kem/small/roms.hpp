@@ -77,7 +77,7 @@ template <class Config>
 struct Roms {
   static constexpr Listing<Config> listing{};
 
-  template <class T, int SIZE, T (Listing<Config>::* PART)[SIZE]>
+  template <class T, int SIZE, T (Listing<Config>::*PART)[SIZE]>
   struct Part {
     T words[SIZE];
     constexpr Part() : words{} {

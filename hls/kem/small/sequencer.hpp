@@ -16,12 +16,18 @@ struct Bookmark {
   UpTo<kOperations * kMaxK - 1> passes;
 };
 
+// The reply of identify, or of a refused job.
+struct Answer {
+  uint16_t words;
+  Status status;
+};
+
 // Identify runs with the header's counts, and so does a refused job, which has the same program.
 struct Order {
   Bookmark program;
   bool only_identifies;
   uint16_t request_words;
-  uint16_t reply_words;
+  Answer answer;
 };
 
 template <class Config>
@@ -30,15 +36,19 @@ Order order_for(const Header& header, Status status) {
   const Operation operation = status == Status::ok ? header.operation : Operation::identify;
   const unsigned number = program_number(operation, header.scheme);
   const Extent rows = Roms<Config>::Extents::at(number);
-  return {{rows.first, rows.last, number / kSchemeCodes * kMaxK + number % kMaxK}, number < kSchemeCodes, header.request_words, header.reply_words};
+  return {{rows.first, rows.last, number / kSchemeCodes * kMaxK + number % kMaxK},
+          number < kSchemeCodes,
+          header.request_words,
+          {header.reply_words, status}};
 }
 
 template <class Config>
-void sequencer(hls::stream<Order>& orders, hls::stream<Move>& mover, hls::stream<uint16_t>& words_to_skip, hls::stream<uint16_t>& words_to_send,
+void sequencer(hls::stream<Order>& orders, hls::stream<Move>& mover,
+               hls::stream<uint16_t>& words_to_skip, hls::stream<Answer>& answers,
                hls::stream<Pass>& arithmetic) {
 #pragma HLS inline off
 #pragma HLS pipeline II=1 style=flp
-  static Bookmark rest;                    // of the program
+  static Bookmark rest;                 // of the program
   static UpTo<kMaxSteps - 1> pass = 0;  // stops at the last, which no job has
   static bool busy = false;
 #pragma HLS reset variable=busy
@@ -46,7 +56,7 @@ void sequencer(hls::stream<Order>& orders, hls::stream<Move>& mover, hls::stream
     const Order order = orders.read();
     if (order.only_identifies) {
       words_to_skip.write(order.request_words);
-      words_to_send.write(order.reply_words);
+      answers.write(order.answer);
     }
     rest = order.program;
     pass = 0;

@@ -9,8 +9,8 @@ namespace small {
 
 // What a polynomial is for, which says where the decoder sends it.
 enum class Use : uint8_t {
-  transformed,          // its halves go to the first layer of an NTT
-  subtracted,           // from a polynomial that is being exported; noise is negated for that
+  transformed,  // its halves go to the first layer of an NTT
+  subtracted,   // from a polynomial that is being exported; noise is negated for that
   subtracted_with_message,
   multiplied,  // it is part of a key's row
   checked,     // for the modulus, and goes no further
@@ -107,7 +107,18 @@ struct Move {
   }
   // Equal for moves that differ only in `at` and `suffix`.
   constexpr uint64_t form() const {
-    const int fields[] = {static_cast<int>(source), stores, to_reply, decode.count, decode.width, decode.is_noise, static_cast<int>(decode.use), static_cast<int>(duty), absorbs, static_cast<int>(hash), ends_message, suffix_bytes};
+    const int fields[] = {static_cast<int>(source),
+                          stores,
+                          to_reply,
+                          decode.count,
+                          decode.width,
+                          decode.is_noise,
+                          static_cast<int>(decode.use),
+                          static_cast<int>(duty),
+                          absorbs,
+                          static_cast<int>(hash),
+                          ends_message,
+                          suffix_bytes};
     uint64_t form = count << 8 | output_words;
     for (const int field : fields) form = form * 16 + field;
     return form;

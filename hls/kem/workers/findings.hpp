@@ -19,7 +19,8 @@ struct Properties {
               property_word(Property::candidates, Config::candidates),
               property_word(Property::mac_ratio, Config::mac_lanes / Config::lanes),
               property_word(Property::frugal, Config::frugal ? 1 : 0)} {
-    if (Config::is_small) words[kWords / 2] = property_word(Property::butterflies, Config::butterflies);
+    if (Config::is_small)
+      words[kWords / 2] = property_word(Property::butterflies, Config::butterflies);
   }
 
   static constexpr uint64_t scheme_mask() {

@@ -16,7 +16,12 @@ BITSTREAM, HANDOFF, MANIFEST = "kemflow.bit", "kemflow.hwh", "kemflow.json"
 VARIABLE = "KEMFLOW_OVERLAY"
 _MAX_BYTES = 1 << 20
 # What a core was built with before the knob existed, where a preset has since chosen otherwise.
-_FORMER_VALUES = {"network": "streaming", "butterflies": 2, "pointwise": "toeplitz", "table_factors": 0}
+_FORMER_VALUES = {
+    "network": "streaming",
+    "butterflies": 2,
+    "pointwise": "toeplitz",
+    "table_factors": 0,
+}
 _TYPES: dict[str, type | tuple[type, ...]] = {
     "board": str,
     "part": str,

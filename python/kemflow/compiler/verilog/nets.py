@@ -9,7 +9,7 @@ from ..liveness import used_arguments
 from ..netlist import Process
 from .text import Tap, concatenate, span
 
-_SHORTEST_SHIFT_REGISTER = 5  # stages; a shorter line saves too few flip-flops to be worth a LUT
+_SHORTEST_SHIFT_REGISTER = 4  # stages; a shorter line saves too few flip-flops to be worth a LUT
 
 
 def driven(cell: Cell) -> list[int]:
@@ -73,7 +73,9 @@ class Nets:
         The schedule does not allow for that LUT's slow output, so logic always gets a flip-flop.
         """
         born = cell.stage + cell.latency
-        start = next(s for s in range(stage - 1, born - 1, -1) if s == born or (cell, s) in self.taps)
+        start = next(
+            s for s in range(stage - 1, born - 1, -1) if s == born or (cell, s) in self.taps
+        )
         end = next(s for s in itertools.count(stage) if (cell, s) in self.taps)
         if end - start >= _SHORTEST_SHIFT_REGISTER:
             return stage == end
