@@ -241,8 +241,7 @@ class Config:
     @property
     def changes(self) -> dict[str, Value]:
         """The knobs that differ from the preset's."""
-        base = PRESETS.get(self.preset, {})
-        return {name: value for name, value in self.knobs.items() if value != base[name]}
+        return changes(self.preset, self.knobs)
 
     def __str__(self) -> str:
         return " ".join([self.preset, *(f"{name}={value}" for name, value in self.changes.items())])
@@ -270,6 +269,16 @@ def configure(
     if reason := _conflict(knobs):
         raise UsageError(reason)
     return Config(preset, knobs)
+
+
+def changes(preset: str, knobs: Mapping[str, Value]) -> dict[str, Value]:
+    """The settings that make these knobs of the preset. Either may be another release's."""
+    base = PRESETS.get(preset, {})
+    if base:
+        base = _in_network(base, knobs.get("network")) | {"network": base["network"]}
+    if knobs.get("network") == "small":
+        base = base | {"lanes": knobs.get("butterflies", 0)}
+    return {name: value for name, value in knobs.items() if value != base.get(name)}
 
 
 def _in_network(preset: dict[str, Value], network: Value | None) -> dict[str, Value]:

@@ -1,4 +1,5 @@
 // Every policy's arithmetic on every input, at each bound that a kernel gives it.
+#include "../../hls/kem/small/butterfly.hpp"
 #include "../../hls/tb/bench.hpp"
 
 namespace {
@@ -99,16 +100,43 @@ void check_policy() {
   check_base_cases<REDUCTION, Sums::lazy>();
 }
 
+template <int SIZE>
+struct SomeZetas {
+  static constexpr int size = SIZE;
+  static constexpr int at(int i) { return Ring::zeta(SIZE + i); }
+};
+
+template <uint64_t MOST, int SIZE>
+void check_tables() {
+  int wrong = 0;
+  for (int i = 0; i < SIZE; ++i) {
+    for (unsigned x = 0; x <= MOST; ++x) {
+      const unsigned got = kem::TableProduct<Ring, MOST, SomeZetas<SIZE>>::multiply(x, i);
+      wrong += got != x * SomeZetas<SIZE>::at(i) % q;
+    }
+  }
+  expect_none("products by tables", MOST, wrong);
+}
+
+struct WithNoTables : kem::DefaultPolicy {
+  static constexpr int table_factors = 0;
+};
+
 void check_quotients() {
   constexpr uint64_t most = kTop * kTop;
   int wrong = 0;
   for (unsigned x = 0; x <= most; ++x) {
     wrong += kem::barrett::Division<Ring, most>(x).quotient.to_uint() != x / q;
+    wrong += kem::small::divide<Ring>(x, /*wants_quotient=*/true).to_uint() != x / q;
+    wrong += kem::small::divide<Ring>(x, /*wants_quotient=*/false).to_uint() != x % q;
   }
   for (const int d : {1, 4, 5, 10, 11}) {
     for (int x = 0; x < q; ++x) {
-      const int got = kem::compress_by_division<Ring, top::Widths>(x, d).to_int() % (1 << d);
-      wrong += got != reference::compress(x, d, q);
+      for (const auto got : {kem::compress_by_division<Ring, top::Widths>(x, d),
+                             kem::compress_by_tables<Ring, top::Widths>(x, d),
+                             kem::compress<Ring, top::Widths, WithNoTables>(x, d)}) {
+        wrong += got.to_int() % (1 << d) != reference::compress(x, d, q);
+      }
     }
   }
   expect_none("quotients and Compress", most, wrong);
@@ -141,6 +169,10 @@ int main() {
   check_policy<Reduction::montgomery>();
   check_policy<Reduction::plantard>();
   check_quotients();
+  check_tables<kTop, 1>();
+  check_tables<kTop, 4>();
+  check_tables<8 * kTop, 8>();
+  check_tables<kTop, 32>();
   check_grown_sums<kTop>();
   check_grown_sums<8 * kTop>();
   check_grown_sums<8 * q - 1>();

@@ -38,8 +38,9 @@ def test_the_bench_passes_on_the_cpp_and_on_the_rtl(kernel, lanes):
     assert stalled.cycles > smooth.cycles
 
 
-def test_the_sampler_of_pairs():
-    top, config = sources.top("sample_ntt"), knobs.configure("tiny")
+@pytest.mark.parametrize("preset", ["tiny", pytest.param("compact", marks=pytest.mark.slow)])
+def test_the_sampler_of_pairs(preset):
+    top, config = sources.top("sample_ntt"), knobs.configure(preset)
     assert_passes(regression.cosim(top, config, 30))
 
 
@@ -49,7 +50,7 @@ def patched(tmp_path, kernel, *patches):
     return sources.Top(f"kemflow_{kernel}", *parts)
 
 
-@pytest.mark.parametrize("preset", ["balanced", "fast"])
+@pytest.mark.parametrize("preset", ["tiny", "balanced", "fast"])
 def test_an_entry_can_be_resumed_again_and_again(tmp_path, preset):
     """No known seed needs a second extra block. With one block at first, every entry does."""
     report = "completed.write(complete);"
@@ -57,6 +58,7 @@ def test_an_entry_can_be_resumed_again_and_again(tmp_path, preset):
         tmp_path,
         "core",
         ("kem/ml_kem.hpp", "entry_words = 3 * kMaxRate", "entry_words = kMaxRate"),
+        ("kem/program/program.hpp", "shake128, 3 * kMaxRate", "shake128, kMaxRate"),
         (
             "kernels/sample_ntt.hpp",
             report,
@@ -72,6 +74,7 @@ def allowed_structures():
     rng, configs = random.Random(1), []
     while len(configs) < 24:
         chosen = {name: rng.choice(k.choices) for name, k in knobs.KNOBS.items() if k.choices}
+        chosen |= {"network": "streaming", "family": "ml-kem"}
         if len(configs) % 2 == 0:  # few pipelines would else be allowed
             chosen |= {"ntt": "pipeline", "butterflies": 2, "merged_layers": 1}
         with contextlib.suppress(UsageError):
@@ -84,6 +87,14 @@ def allowed_structures():
 
 @pytest.mark.parametrize("config", allowed_structures())
 def test_knobs_combine(config):
+    assert_passes(regression.csim(sources.top("core"), config))
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("candidates", knobs.KNOBS["candidates"].choices)
+@pytest.mark.parametrize("butterflies", knobs.KNOBS["butterflies"].choices)
+def test_every_small_network(butterflies, candidates):
+    config = knobs.configure("tiny", {"butterflies": butterflies, "candidates": candidates})
     assert_passes(regression.csim(sources.top("core"), config))
 
 
@@ -142,7 +153,7 @@ def test_the_sponge_against_hashlib(rng):
 
 
 @pytest.mark.parametrize(
-    "preset", ["balanced", *(pytest.param(p, marks=pytest.mark.slow) for p in ("compact", "fast"))]
+    "preset", ["balanced", *(pytest.param(p, marks=pytest.mark.slow) for p in ("tiny", "compact", "fast"))]
 )
 def test_the_whole_kem_on_amds_ap_int(amd_ap_int, tmp_path, preset):
     """With g++, as in Vitis csim. The buffers are exact, and unset variables are poisoned."""

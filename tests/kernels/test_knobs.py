@@ -69,6 +69,9 @@ def test_the_knobs_of_a_kernel():
         ({"ntt": "inplace", "lanes": 8}, "lanes=8 needs butterflies=4 or more"),
         ({"ntt": "inplace", "delay_registers": 8}, "has no delay lines"),
         ({"field_prime": 0, "reduction": "plantard"}, "needs reduction=mixed or barrett"),
+        ({"network": "small", "sponges": 2}, "4 butterflies, so sponges must be 1"),
+        ({"network": "small", "lanes": 8}, "4 butterflies, so lanes must be 4"),
+        ({"network": "small", "family": "newhope"}, "so network must be streaming"),
         ({"reduction": "barret"}, "must be mixed, barrett, montgomery or plantard, not 'barret'"),
         ({"twidles": "rom"}, "did you mean twiddles"),
     ],
@@ -76,6 +79,24 @@ def test_the_knobs_of_a_kernel():
 def test_what_is_impossible_is_refused_with_the_reason(chosen, reason):
     with pytest.raises(UsageError, match=reason):
         knobs.configure(overrides=chosen)
+
+
+def test_a_setting_of_the_streaming_network_chooses_it():
+    released = {"lanes": 2, "transforms": 1, "ntt": "pipeline", "butterflies": 2, "frugal": 1}
+    config = knobs.configure("compact", {"reduction": "barrett"})
+    assert config.knobs.items() >= {"network": "streaming", **released}.items()
+    wider = knobs.configure("compact", {"lanes": 4, "transforms": 2})
+    assert str(wider) == "compact network=streaming lanes=4 transforms=2"
+    assert knobs.configure(wider.preset, wider.changes) == wider
+
+
+def test_the_small_networks_lanes_follow_its_butterflies():
+    config = knobs.configure("tiny", {"butterflies": 8})
+    assert str(config) == "tiny butterflies=8"
+    assert config.knobs["lanes"] == 8
+    assert knobs.configure(config.preset, config.changes) == config
+    assert knobs.configure(config.preset, config.knobs) == config
+    assert knobs.configure("fast", {"network": "small"}).knobs["butterflies"] == 8
 
 
 def test_butterflies_choose_the_in_place_transform():

@@ -56,6 +56,9 @@ MANY = "ntt_sums=lazy twiddles=computed"
                 ("mac", "pointwise=asymmetric twiddles=computed vector_ram=lutram jitter=1"),
                 ("mac", "pointwise=schoolbook reduction=plantard"),
                 ("encode", "reduction=barrett"),
+                ("encode", "table_factors=0"),
+                ("ntt", "table_factors=0"),
+                ("intt", "table_factors=32"),
                 ("sponge", "keccak_rounds=3"),
                 ("core", "ntt=inplace keccak_rounds=2 fifo_depth=1 matrix_depth=2 jitter=1"),
                 ("core", "transforms=1 butterflies=4 pointwise=asymmetric jitter=2"),
@@ -85,6 +88,8 @@ def another_value(knob):
 def with_one_change(knob):
     """The configurations before and after. Merged layers need more butterflies."""
     base = {"butterflies": 8} if knob.name == "merged_layers" else {"lanes": 2}
+    if knob.name in ("reduction", "twiddles", "multiplier"):  # of which tables know nothing
+        base["table_factors"] = 0
     changed = base | {knob.name: another_value(knob)}
     return knobs.configure(overrides=base), knobs.configure(overrides=changed)
 
@@ -95,8 +100,8 @@ def test_a_knob_changes_each_kernel_that_it_names(name):
     knob = knobs.KNOBS[name]
     before, after = with_one_change(knob)
     if name == "reduction":  # the one value that differs from `mixed` in every kernel
-        after = knobs.configure(overrides={"lanes": 2, name: "barrett"})
-        before = knobs.configure(overrides={"lanes": 2, name: "plantard"})
+        after = knobs.configure(overrides={"lanes": 2, "table_factors": 0, name: "barrett"})
+        before = knobs.configure(overrides={"lanes": 2, "table_factors": 0, name: "plantard"})
     for kernel in knob.kernels or ["core"]:
         assert verilog(kernel, after) != verilog(kernel, before), kernel
 
@@ -106,7 +111,7 @@ def test_a_knob_changes_each_kernel_that_it_names(name):
 def test_no_other_knob_changes_a_kernel(kernel):
     base = knobs.configure(overrides={"lanes": 2})
     others = {n: another_value(k) for n, k in knobs.KNOBS.items() if not k.affects(kernel)}
-    others |= {"transforms": 2}  # the shared pipeline does not compile at every width
+    others |= {"network": "streaming", "transforms": 2}  # the shared pipeline does not compile at every width
     changed = replace(base, knobs={**base.knobs, **others})
     assert verilog(kernel, changed) == verilog(kernel, base)
 

@@ -84,5 +84,5 @@ def test_the_command(flow, tmp_path):
 def test_the_parts_add_up_to_the_core(flow):
     require(tools.yosys)
     parts = kemflow.profile(preset="compact").area()
-    assert max(parts, key=lambda name: parts[name].lut) == "sponge_task"
-    assert sum(cells.dsp for cells in parts.values()) == 14
+    assert max(parts, key=lambda name: parts[name].lut) == "ring_sponge_task"
+    assert sum(cells.dsp for cells in parts.values()) == 4

@@ -40,7 +40,7 @@ def mixed_jobs(device):
 
 REPLY, MODULAR = "kem/workers/reply.hpp", "kernels/modular.hpp"
 COMPRESS = "kernels/codec/compress.hpp"
-ROUNDING = "Scale(power_of_two(point - 1))"
+ROUNDING = "fraction + half"
 # The check that catches it, the file, its text, and that text with the fault where FAULT is true.
 FAULTS = {
     "state left from the last job": (
@@ -92,7 +92,7 @@ FAULTS = {
         "next.mismatch |=",
         "(next.mismatch &= !FAULT) |=",
     ),
-    "Compress rounds down": (kat, COMPRESS, ROUNDING, f"(FAULT ? Scale(0) : {ROUNDING})"),
+    "Compress rounds down": (kat, COMPRESS, ROUNDING, "fraction + (FAULT ? 0 : half.to_uint())"),
     "the draft's G(d)": (
         kat,
         "kem/workers/hash_driver.hpp",
@@ -162,6 +162,6 @@ def test_a_planted_fault_is_caught(check_with, fault):
 
 
 def test_a_division_by_q_is_refused(flow, tmp_path, monkeypatch):
-    plant(monkeypatch, tmp_path, (COMPRESS, ROUNDING, "Scale((x.to_uint() << d) / Ring::q)"))
+    plant(monkeypatch, tmp_path, (COMPRESS, ROUNDING, "(x.to_uint() << d) / Ring::q"))
     with pytest.raises(ToolError, match="division"):
         lowering.lower(sources.top("encode"), knobs.configure())

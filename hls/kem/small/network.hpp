@@ -9,11 +9,11 @@
 //
 // The sequencer plays the moves and the passes that program.hpp makes of the algorithms.
 #pragma once
-#include "../../kernels/ring_sponge.hpp"
 #include "../../kernels/sample_ntt.hpp"
 #include "arithmetic.hpp"
 #include "decoder.hpp"
 #include "mover.hpp"
+#include "ring_sponge.hpp"
 
 namespace kem {
 namespace small {
@@ -76,7 +76,7 @@ void network(hls::stream<Word>& request, hls::stream<Word>& response) {
   hls_thread_local hls::task mover(small::mover<Config>, moves, words_to_skip, answers, request,
                                    encoded, digests, modulus_failed, orders, chunks, decoder_steps,
                                    to_decode, response);
-  hls_thread_local hls::task ring_sponge(kem::ring_sponge<Config>, chunks, entry_completed, digests,
+  hls_thread_local hls::task ring_sponge(small::ring_sponge<Config>, chunks, entry_completed, digests,
                                          xof_words);
   hls_thread_local hls::task sample_ntt(
       kem::sample_ntt<Ring, typename Config::Parser, Config::sample_lanes, Config>, xof_words,

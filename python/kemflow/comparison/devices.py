@@ -77,9 +77,7 @@ def _design_of(device: Device) -> str:
 
 def _as_built(row: Measurement, built: manifest.Manifest) -> Measurement:
     """The manifest may be another release's, with knobs that this one lacks."""
-    base = PRESETS.get(built.preset, {})
-    changes = [f"{name}={value}" for name, value in built.knobs.items() if value != base.get(name)]
-    row = replace(row, design=printable(" ".join([built.preset, *changes])))
+    row = replace(row, design=printable(str(Config(built.preset, built.knobs))))
     if row.origin != BOARD:
         return row
     versions = {VIVADO: printable(str(built.utilisation.get("version", ""))), "pynq": _pynq()}

@@ -119,8 +119,8 @@ class Design:
 
     @property
     def changes(self) -> dict[str, Value]:
-        base = self._base
-        return {name: value for name, value in self.values.items() if value != base[name]}
+        changed = knobs.changes(self.preset, self.values)
+        return {k: v for k, v in changed.items() if (k, v) != (CLOCK, DEFAULT_CLOCK_MHZ)}
 
     def config(self) -> Config:
         """Raises UsageError for an impossible combination."""

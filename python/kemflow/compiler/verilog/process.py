@@ -189,7 +189,8 @@ class _Printer:
                 f"{load.name}[%0d] within {distance - 1} firings of storing it"
             )
             yield f"longint {name}_now = 0;"
-            yield f"longint {name}_due [0:{len(memory.initial) - 1}] = '{{default: 0}};"
+            # A word for every address, or Verilator keeps a copy of the last that was stored.
+            yield f"longint {name}_due [0:{2 ** len(load.args[0]) - 1}] = '{{default: 0}};"
             yield f"always @(posedge clk) if (rst) {name}_now <= {name}_now + {distance};"
             yield f"else if (fire{memory.check.stage}) begin"
             yield f"  {name}_now <= {name}_now + 1;"

@@ -10,10 +10,11 @@
 // SHAKE128 only samples the matrix, so its output has a stream of its own. After each burst the
 // sponge listens to sample_ntt, and gives it one more block for as long as it falls short.
 #pragma once
-#include "sponge/inbox.hpp"
-#include "sponge/keccak.hpp"
+#include "../../kernels/sponge/inbox.hpp"
+#include "../../kernels/sponge/keccak.hpp"
 
 namespace kem {
+namespace small {
 namespace ring_detail {
 
 constexpr int kShortRing = rate_words(Hash::shake256);
@@ -146,4 +147,5 @@ void ring_sponge(hls::stream<Chunk>& in, hls::stream<bool>& completed, hls::stre
   }
 }
 
+}  // namespace small
 }  // namespace kem
