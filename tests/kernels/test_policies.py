@@ -111,7 +111,10 @@ def test_a_knob_changes_each_kernel_that_it_names(name):
 def test_no_other_knob_changes_a_kernel(kernel):
     base = knobs.configure(overrides={"lanes": 2})
     others = {n: another_value(k) for n, k in knobs.KNOBS.items() if not k.affects(kernel)}
-    others |= {"network": "streaming", "transforms": 2}  # the shared pipeline does not compile at every width
+    others |= {
+        "network": "streaming",
+        "transforms": 2,
+    }  # the shared pipeline does not compile at every width
     changed = replace(base, knobs={**base.knobs, **others})
     assert verilog(kernel, changed) == verilog(kernel, base)
 

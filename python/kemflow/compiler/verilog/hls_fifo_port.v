@@ -13,6 +13,8 @@ module hls_fifo_port #(
 );
   assign full_n = !empty_n || read;
 
+  initial dout = 0;  // or Yosys may move a table that it addresses to before it
+
   always @(posedge clk) begin
     if (full_n) dout <= din;
     if (rst) empty_n <= 1'b0;

@@ -18,6 +18,8 @@ module hls_fifo_registers #(
 
   assign full_n = DEPTH == 1 ? !empty_n : !spare_used;
 
+  initial dout = 0;  // or Yosys may move a table that it addresses to before it
+
   always @(posedge clk) begin
     if (full_n) spare <= din;
     if (advance) dout <= DEPTH == 1 || full_n ? din : spare;

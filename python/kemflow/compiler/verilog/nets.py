@@ -29,10 +29,13 @@ class Nets:
         self.names = {cell: f"{_label(cell)}_{k}" for k, cell in enumerate(process.cells)}
         needs: dict[tuple[Cell, int], set[int]] = {}
         self.taps: set[tuple[Cell, int]] = set()  # where logic takes a value from its delay line
+        self.addresses: set[tuple[Cell, int]] = set()  # those taps that go to a table
         for cell in process.cells:
             for bit in (bit for arg in used_arguments(cell) for bit in arg if is_wire(bit)):
                 source, position = graph.source(bit)
                 self.taps.add((source, cell.stage))
+                if cell.op == "rom":
+                    self.addresses.add((source, cell.stage))
                 for stage in range(source.stage + source.latency + 1, cell.stage + 1):
                     needs.setdefault((source, stage), set()).add(position)
         self.copies = {key: sorted(positions) for key, positions in needs.items()}
@@ -58,7 +61,9 @@ class Nets:
 
     def declarations(self) -> Iterator[str]:
         for (cell, stage), positions in self.copies.items():
-            yield f"reg {span(len(positions))} {self._net(cell, stage)};"
+            # Yosys moves a table to before its address register, unless that has an initial value.
+            value = " = 0" if (cell, stage) in self.addresses else ""
+            yield f"reg {span(len(positions))} {self._net(cell, stage)}{value};"
 
     def pipeline_registers(self) -> Iterator[str]:
         for (cell, stage), positions in self.copies.items():

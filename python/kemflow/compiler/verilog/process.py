@@ -1,6 +1,10 @@
 """The module of one process: a flushing pipeline with a handshake on each stream.
 
 Stage k moves (`go`) unless it or a later stage is blocked, so results drain while an input starves.
+
+A process with many outputs reaches across the chip. If each write waited for `go`, a FIFO's flag
+would travel to the process and on to every other FIFO in one cycle. So there each write goes as soon
+as its own FIFO has room, and a flag remembers that until the stage moves.
 """
 
 from collections.abc import Iterator
@@ -14,6 +18,7 @@ from .text import checks, literal, module, span
 
 _OPERATORS = {"and": "&", "or": "|", "xor": "^", "add": "+", "sub": "-", "eq": "==", "lt": "<"}
 _STYLES = {"bram": "block", "lutram": "distributed"}
+_MANY_OUTPUTS = 3
 
 
 def handshake(access: Access) -> tuple[str, str]:
@@ -33,6 +38,13 @@ class _Printer:
     def __init__(self, network: Network, process: Process) -> None:
         self.name, self.process = f"{network.name}_{process.name}", process
         self.nets = Nets(network.graph, process)
+        writes = [access for access in process.accesses if access.cell.op == "write"]
+        polled = {
+            access.cell.stage for access in process.accesses if access.poll and access.poll.live
+        }
+        # What a stage that polls would write can change while it waits.
+        steady = [access for access in writes if access.cell.stage not in polled]
+        self.early_writes = steady if len(writes) >= _MANY_OUTPUTS else []
 
     def text(self) -> str:
         process = self.process
@@ -71,13 +83,17 @@ class _Printer:
         adds_product = any(map(self.nets.graph.is_product, cell.args))
         return "(* keep *) " if cell.op in ("add", "sub") and not adds_product else ""
 
+    def _wanted(self, access: Access) -> str:
+        unsent = f" && !{access.port}_sent" if access in self.early_writes else ""
+        return f"valid{access.cell.stage} && {self._arguments(access.cell)[-1]}{unsent}"
+
     def _blocked(self, access: Access) -> str:
-        wanted = self._arguments(access.cell)[-1]
-        return f"valid{access.cell.stage} && {wanted} && !{access.port}_{handshake(access)[0]}"
+        return f"{self._wanted(access)} && !{access.port}_{handshake(access)[0]}"
 
     def _control(self) -> Iterator[str]:
         stages = range(self.process.stages)
         yield from (f"reg valid{stage} = 1'b0;" for stage in stages)
+        yield from (f"reg {access.port}_sent = 1'b0;" for access in self.early_writes)
         for stage in reversed(stages):
             terms = [
                 f"!({self._blocked(a)})" for a in self.process.accesses if a.cell.stage == stage
@@ -141,13 +157,24 @@ class _Printer:
 
     def _access(self, access: Access) -> Iterator[str]:
         cell, port, args = access.cell, access.port, self._arguments(access.cell)
-        yield f"assign {port}_{handshake(access)[1]} = fire{cell.stage} && {args[-1]};"
+        if access in self.early_writes:
+            yield from self._early_write(access)
+        else:
+            yield f"assign {port}_{handshake(access)[1]} = fire{cell.stage} && {args[-1]};"
         if cell.op == "read":
             yield f"assign {self.nets.names[cell]} = {port}_data;"
         else:
             yield f"assign {port}_data = {args[0]};"
         if access.poll and access.poll.live:
             yield f"assign {self.nets.names[access.poll]} = {port}_empty_n;"
+
+    def _early_write(self, access: Access) -> Iterator[str]:
+        port, stage = access.port, access.cell.stage
+        reads = (a for a in self.process.accesses if (a.cell.op, a.cell.stage) == ("read", stage))
+        terms = [self._wanted(access), f"{port}_full_n", *(f"!({self._blocked(a)})" for a in reads)]
+        yield f"assign {port}_write = {' && '.join(terms)};"
+        sent = f"!rst && !go{stage} && ({port}_sent || {port}_write)"
+        yield f"always @(posedge clk) {port}_sent <= {sent};"
 
     def _register(self, register: Register) -> Iterator[str]:
         name = self.nets.names[register.value]
