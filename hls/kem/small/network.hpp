@@ -76,8 +76,8 @@ void network(hls::stream<Word>& request, hls::stream<Word>& response) {
   hls_thread_local hls::task mover(small::mover<Config>, moves, words_to_skip, answers, request,
                                    encoded, digests, modulus_failed, orders, chunks, decoder_steps,
                                    to_decode, response);
-  hls_thread_local hls::task ring_sponge(small::ring_sponge<Config>, chunks, entry_completed, digests,
-                                         xof_words);
+  hls_thread_local hls::task ring_sponge(small::ring_sponge<Config>, chunks, entry_completed,
+                                         digests, xof_words);
   hls_thread_local hls::task sample_ntt(
       kem::sample_ntt<Ring, typename Config::Parser, Config::sample_lanes, Config>, xof_words,
       entry_completed, matrix);

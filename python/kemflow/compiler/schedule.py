@@ -19,7 +19,7 @@ from scipy.sparse.csgraph import connected_components
 
 from . import timing
 from .errors import CompileError
-from .graph import Cell, Graph
+from .graph import BITWISE, Cell, Graph
 from .liveness import used_arguments
 from .netlist import Process
 
@@ -27,6 +27,7 @@ _STAGE_COST = 10_000.0  # of delaying an output, in register bits
 _MOST_JITTER = 12  # stages
 _NUDGE = 1e-3  # breaks ties towards early stages
 _STRETCH_NS = 0.25
+_LUT_INPUTS = 6
 
 
 class _Gap(NamedTuple):
@@ -106,6 +107,7 @@ def schedule(graph: Graph, process: Process, period_ns: float, jitter: int = 0) 
             what = gap.first.name or "a multiplier"
             message = f"II=1 is impossible in {process.name}: a recurrence runs through {what}"
             raise CompileError(message, gap.first.location)
+    gaps += _table_gaps(flows, loop_of)
     products = _dsp_adders(graph, flows)
     gaps += [_Gap(adder, inputs[adder][k][0], -1) for adder, k in products.items()]
     timer = _Timer(inputs, products, loop_of, _recurrences(process, gaps, least=-math.inf))
@@ -169,6 +171,17 @@ def _recurrences(process: Process, gaps: list[_Gap], least: float = 0) -> dict[C
     matrix = coo_matrix((np.ones(len(rows)), (rows, columns)), (len(index), len(index)))
     labels = connected_components(matrix, connection="strong")[1]
     return dict(zip(process.cells, labels, strict=True))
+
+
+def _table_gaps(flows: list[_Gap], loop_of: dict[Cell, int]) -> list[_Gap]:
+    """A register between gates and a table that fills its LUTs. Mapped as one, they take twice as many."""
+    return [
+        _Gap(gate, table, 1)
+        for gate, table, _ in flows
+        if gate.op in BITWISE and table.op == "rom" and not table.latency
+        if len(table.args[0]) == _LUT_INPUTS and len(table.live) > _LUT_INPUTS
+        if loop_of[gate] != loop_of[table]
+    ]
 
 
 def _dsp_adders(graph: Graph, flows: list[_Gap]) -> dict[Cell, int]:
