@@ -88,7 +88,7 @@ class Program {
   constexpr void store_rho(HashStep rho, bool /*transposed*/) {
     place_of(stored_as(Seed::rho, rho));
   }
-  constexpr void sample_matrix(bool is_transposed) { transposed = is_transposed; }
+  constexpr void sample_matrix(bool transposed) { is_transposed = transposed; }
 
   // Each of these two is followed by one of the next two.
   constexpr FeedStep sample_noise(int eta, int nonce) {
@@ -115,7 +115,7 @@ class Program {
     if (addends.next().feed.to_ntt) transform(addends.take(), kAccumulator);
     for (unsigned column = 0; column < static_cast<unsigned>(set.k); ++column) {
       absorb(XOF, seed(Seed::rho));
-      end_message(transposed ? row + kMaxK * column : column + kMaxK * row, /*bytes=*/2);
+      end_message(is_transposed ? row + kMaxK * column : column + kMaxK * row, /*bytes=*/2);
     }
     ++row;
     fetch_encoded();
@@ -226,7 +226,7 @@ class Program {
   Waiting<Polynomial> addends{};
   int last_slot = -1;
   unsigned row = 0;
-  bool transposed = false;
+  bool is_transposed = false;
 
   // The moves from the encoder, one for each polynomial. The last may be yet to come.
   Column<int> fetches{};

@@ -174,7 +174,7 @@ def _recurrences(process: Process, gaps: list[_Gap], least: float = 0) -> dict[C
 
 
 def _table_gaps(flows: list[_Gap], loop_of: dict[Cell, int]) -> list[_Gap]:
-    """A register between gates and a table that fills its LUTs. Mapped as one, they take twice as many."""
+    """A register before a table that fills its LUTs. With gates merged in, it takes far more."""
     return [
         _Gap(gate, table, 1)
         for gate, table, _ in flows

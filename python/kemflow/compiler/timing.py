@@ -70,5 +70,5 @@ def output_delay(cell: Cell) -> float:
 
 
 def _lut_ram(address_bits: int) -> float:
-    """From the address to the word. Each bit doubles the address's loads, and adds a multiplexer."""
+    """From the address to the word. Each bit doubles its loads, and adds a multiplexer."""
     return min(0.9 + 0.5 * max(address_bits - 4, 0), _DSP_INPUT)

@@ -3,8 +3,8 @@
 Stage k moves (`go`) unless it or a later stage is blocked, so results drain while an input starves.
 
 A process with many outputs reaches across the chip. If each write waited for `go`, a FIFO's flag
-would travel to the process and on to every other FIFO in one cycle. So there each write goes as soon
-as its own FIFO has room, and a flag remembers that until the stage moves.
+would travel to the process and on to every other FIFO in one cycle. So there each write goes as
+soon as its own FIFO has room, and a flag remembers that until the stage moves.
 """
 
 from collections.abc import Iterator
