@@ -5,9 +5,10 @@
 //                | mover |                                       v
 //   response <-- +-------+ ----> decoder ------------------> arithmetic
 //                  ^   ^                                         |
-//          sequencer   +-------- encode <------------------------+
+//            stepper   +-------- encode <------------------------+
 //
-// The sequencer plays the moves and the passes that program.hpp makes of the algorithms.
+// The sequencer plays the moves and the passes that program.hpp makes of the algorithms: the moves
+// through the stepper, and the passes to the arithmetic.
 #pragma once
 #include "../../kernels/sample_ntt.hpp"
 #include "arithmetic.hpp"
@@ -29,6 +30,7 @@ void network(hls::stream<Word>& request, hls::stream<Word>& response) {
   hls_thread_local hls::stream<Move> moves;
   hls_thread_local hls::stream<uint16_t> words_to_skip;
   hls_thread_local hls::stream<Answer> answers;
+  hls_thread_local hls::stream<Transfer> transfers;
   hls_thread_local hls::stream<Pass> passes;
   hls_thread_local hls::stream<DecodeStep> decoder_steps;
   hls_thread_local hls::stream<CodecStep> encoder_steps;
@@ -36,8 +38,10 @@ void network(hls::stream<Word>& request, hls::stream<Word>& response) {
 #pragma HLS stream variable=moves depth=1
 #pragma HLS stream variable=words_to_skip depth=1
 #pragma HLS stream variable=answers depth=1
+#pragma HLS stream variable=transfers depth=2
+#pragma HLS bind_storage variable=transfers type=fifo impl=lutram
 #pragma HLS stream variable=passes depth=kMaxSteps
-#pragma HLS stream variable=decoder_steps depth=2
+#pragma HLS stream variable=decoder_steps depth=4
 #pragma HLS stream variable=encoder_steps depth=1
 
   // The messages of a whole row of the matrix wait in `chunks`, and a polynomial of noise in
@@ -73,9 +77,10 @@ void network(hls::stream<Word>& request, hls::stream<Word>& response) {
   // A profile shows a task's variable, so that is named as its function. Hence each `small::`.
   hls_thread_local hls::task sequencer(small::sequencer<Config>, orders, moves, words_to_skip,
                                        answers, passes);
-  hls_thread_local hls::task mover(small::mover<Config>, moves, words_to_skip, answers, request,
-                                   encoded, digests, modulus_failed, orders, chunks, decoder_steps,
-                                   to_decode, response);
+  hls_thread_local hls::task stepper(small::stepper<Config>, moves, words_to_skip, answers,
+                                     decoder_steps, transfers);
+  hls_thread_local hls::task mover(small::mover<Config>, transfers, request, encoded, digests,
+                                   modulus_failed, orders, chunks, to_decode, response);
   hls_thread_local hls::task ring_sponge(small::ring_sponge<Config>, chunks, entry_completed,
                                          digests, xof_words);
   hls_thread_local hls::task sample_ntt(

@@ -68,6 +68,8 @@ constexpr int kStoreWords = 512;
 constexpr int kChosenKey = 0;                     // where the shared key is picked, over rho
 constexpr int kZeros = kStoreWords - kSeedWords;  // never stored
 
+constexpr int kSuffixes = kMaxK * kMaxK;  // an entry's indices, a nonce, or k
+
 enum class Source : uint8_t { request, encoder, sponge, store };
 
 // What else the mover does with each word.

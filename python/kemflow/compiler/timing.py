@@ -12,7 +12,7 @@ CLOCK_TO_OUT = 0.3
 _LUT = 0.4
 _CARRY_PER_BIT = 0.03
 _STALL = 1.3  # from a stream's enable, along the stall chain, to the clock enables
-_SHIFT_REGISTER_OUTPUT = 1.5
+_FIFO_OUTPUT = {"srl": 1.5, "bram": 1.2}
 # Multipliers and block RAMs lie in columns of their own, and routed paths spend most of a cycle on
 # the way there or back. So a product starts at registers, and little follows a block RAM.
 _DSP_INPUT, _DSP_OUTPUT, _DSP_ADDEND = 3.3, 1.7, 1.35
@@ -65,7 +65,7 @@ def output_delay(cell: Cell) -> float:
     if cell.op == "read" and cell.impl == "lutram":
         return CLOCK_TO_OUT + _lut_ram((cell.depth - 1).bit_length())
     if cell.op == "read":
-        return _SHIFT_REGISTER_OUTPUT if cell.impl == "srl" else CLOCK_TO_OUT
+        return _FIFO_OUTPUT.get(cell.impl, CLOCK_TO_OUT)
     return _BRAM_OUTPUT if cell.impl == "bram" else CLOCK_TO_OUT
 
 

@@ -17,7 +17,7 @@ _TASKS = {
     r"|product_\w+|\w+_widen|row_sort|way_\w+|arithmetic",
     "sampling": r"sample_\w+|\w+_walker|copy_seed|interleave",
     "codec": r"encode|decoder?|message_fold",
-    "control": r"ingest|sequencer|reply|hash_driver|steer|divert|prefix|mover",
+    "control": r"ingest|sequencer|reply|hash_driver|steer|divert|prefix|stepper|mover",
 }
 
 

@@ -13,7 +13,7 @@ module hls_fifo_bram #(
     input  wire             read
 );
   localparam BITS = DEPTH > 2 ? $clog2(DEPTH) : 1;
-  localparam [31:0] NEARLY_FULL = DEPTH - 1;
+  localparam [31:0] ALL = DEPTH, NEARLY_FULL = DEPTH - 1;
   // A word is never fetched in the cycle that writes it.
   (* ram_style = "block", no_rw_check *) reg [WIDTH-1:0] words[0:(1<<BITS)-1];
   reg [BITS-1:0] head, tail;
@@ -37,10 +37,9 @@ module hls_fifo_bram #(
     end else begin
       if (write) tail <= tail + 1'b1;
       if (fetch) head <= head + 1'b1;
-      if (write != fetch) begin
-        any_stored <= write || (DEPTH > 1 && used != 1);
-        full_n <= fetch || used != NEARLY_FULL[BITS-1:0];
-      end
+      if (write != fetch) any_stored <= write || (DEPTH > 1 && used != 1);
+      // Room shows a cycle after the fetch that makes it, which keeps `read` out of this logic.
+      full_n <= !(any_stored && used == ALL[BITS-1:0]) && !(write && used == NEARLY_FULL[BITS-1:0]);
       any_fetched <= fetch || (any_fetched && !advance);
       if (advance) empty_n <= any_fetched;
     end

@@ -13,6 +13,7 @@ from ..bits import Bits, value_of
 from ..graph import Cell
 from ..liveness import used_arguments
 from ..netlist import Access, Memory, Network, Process, Register
+from ..rules import can_be_set
 from .nets import Nets, driven
 from .text import checks, literal, module, span
 
@@ -160,13 +161,26 @@ class _Printer:
         if access in self.early_writes:
             yield from self._early_write(access)
         else:
-            yield f"assign {port}_{handshake(access)[1]} = fire{cell.stage} && {args[-1]};"
+            yield f"assign {port}_{handshake(access)[1]} = {self._moves(access)};"
         if cell.op == "read":
             yield f"assign {self.nets.names[cell]} = {port}_data;"
         else:
             yield f"assign {port}_data = {args[0]};"
         if access.poll and access.poll.live:
             yield f"assign {self.nets.names[access.poll]} = {port}_empty_n;"
+
+    def _moves(self, access: Access) -> str:
+        """`fire` and its own condition, less the flags of accesses that never come with it."""
+        stage, graph = access.cell.stage, self.nets.graph
+
+        def can_come_with(other: Access) -> bool:
+            [both] = graph.logic("and", access.cell.args[-1], other.cell.args[-1])
+            return can_be_set(graph, both)
+
+        beside = (a for a in self.process.accesses if a.cell.stage == stage and a is not access)
+        terms = [self._wanted(access), f"{access.port}_{handshake(access)[0]}"]
+        terms += [f"!({self._blocked(rival)})" for rival in beside if can_come_with(rival)]
+        return " && ".join(terms + [f"go{stage + 1}"] * (stage + 1 < self.process.stages))
 
     def _early_write(self, access: Access) -> Iterator[str]:
         port, stage = access.port, access.cell.stage
