@@ -69,11 +69,13 @@ void sequencer(hls::stream<Order>& orders, hls::stream<Move>& mover,
   move.at = row.seed * kSeedWords;
   move.suffix = row.suffix;
   mover.write(move);
-  issue(arithmetic, Roms<Config>::Passes::at((rest.passes, pass)));
+  if (pass != kMaxSteps - 1) {
+    arithmetic.write(Roms<Config>::Passes::at((rest.passes, pass)));
+    ++pass;
+  }
 
   busy = rest.first_row != rest.last_row;
   ++rest.first_row;
-  if (pass != kMaxSteps - 1) ++pass;
 }
 
 }  // namespace small

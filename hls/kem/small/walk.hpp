@@ -74,7 +74,8 @@ struct Walk {
     time = 0;
     seconds = 0;
     is_second_turn = false;
-    has_first_turns = busy = true;
+    has_first_turns = true;
+    busy = next.count != 0;
   }
 
   void advance() {

@@ -40,6 +40,7 @@ class _Gap(NamedTuple):
 class _Timer:
     inputs: dict[Cell, list[list[Cell]]]
     products: dict[Cell, int]
+    operands: set[Cell]  # whose register may be a DSP's own
     loop_of: dict[Cell, int]  # cells that must share a stage
     span_of: dict[Cell, int]  # cells that must lie within a dependence distance
 
@@ -71,7 +72,8 @@ class _Timer:
 
     def _delays(self, cell: Cell) -> list[float]:
         count = len(self.inputs[cell])
-        return [timing.input_delay(cell, k, self.products.get(cell)) for k in range(count)]
+        setup = timing.DSP_SETUP if cell in self.operands else 0
+        return [timing.input_delay(cell, k, self.products.get(cell)) + setup for k in range(count)]
 
     def _paths(self, cell: Cell, arrivals: dict[Cell, dict[Cell, float]]) -> dict[Cell, float]:
         paths: dict[Cell, float] = {}
@@ -110,7 +112,9 @@ def schedule(graph: Graph, process: Process, period_ns: float, jitter: int = 0) 
     gaps += _table_gaps(flows, loop_of)
     products = _dsp_adders(graph, flows)
     gaps += [_Gap(adder, inputs[adder][k][0], -1) for adder, k in products.items()]
-    timer = _Timer(inputs, products, loop_of, _recurrences(process, gaps, least=-math.inf))
+    operands = {flow.first for flow in flows if flow.second.op == "mul" and flow.first.op == "add"}
+    spans = _recurrences(process, gaps, least=-math.inf)
+    timer = _Timer(inputs, products, operands, loop_of, spans)
     gaps += _fit(process, gaps, flows, timer, period_ns)
     if location := timer.overrun(period_ns):
         process.overrun = f"{location}: a recurrence of {process.name} may exceed {period_ns:g} ns"

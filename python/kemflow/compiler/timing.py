@@ -16,6 +16,7 @@ _FIFO_OUTPUT = {"srl": 1.5, "bram": 1.2}
 # Multipliers and block RAMs lie in columns of their own, and routed paths spend most of a cycle on
 # the way there or back. So a product starts at registers, and little follows a block RAM.
 _DSP_INPUT, _DSP_OUTPUT, _DSP_ADDEND = 3.3, 1.7, 1.35
+DSP_SETUP = 0.35
 _BRAM_OUTPUT = 3.0
 
 COMBINATIONAL = ("and", "or", "xor", "mux", "add", "sub", "eq", "lt", "rom")

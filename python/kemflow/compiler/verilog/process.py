@@ -94,7 +94,11 @@ class _Printer:
     def _control(self) -> Iterator[str]:
         stages = range(self.process.stages)
         yield from (f"reg valid{stage} = 1'b0;" for stage in stages)
-        yield from (f"reg {access.port}_sent = 1'b0;" for access in self.early_writes)
+        waiting = sorted({access.cell.stage for access in self.early_writes})
+        yield from (f"reg stayed{stage} = 1'b0;" for stage in waiting)
+        for access in self.early_writes:
+            yield f"reg {access.port}_wrote = 1'b0;"
+            yield f"wire {access.port}_sent = stayed{access.cell.stage} && {access.port}_wrote;"
         for stage in reversed(stages):
             terms = [
                 f"!({self._blocked(a)})" for a in self.process.accesses if a.cell.stage == stage
@@ -102,6 +106,8 @@ class _Printer:
             terms += [f"go{stage + 1}"] if stage + 1 in stages else []
             yield f"wire go{stage} = {' && '.join(terms) or literal(1, 1)};"
             yield f"wire fire{stage} = valid{stage} && go{stage};"
+        for stage in waiting:
+            yield f"always @(posedge clk) stayed{stage} <= !rst && !go{stage};"
         yield "always @(posedge clk) valid0 <= !rst;"
         for stage in stages[1:]:
             update = f"if (go{stage}) valid{stage} <= fire{stage - 1};"
@@ -187,8 +193,7 @@ class _Printer:
         reads = (a for a in self.process.accesses if (a.cell.op, a.cell.stage) == ("read", stage))
         terms = [self._wanted(access), f"{port}_full_n", *(f"!({self._blocked(a)})" for a in reads)]
         yield f"assign {port}_write = {' && '.join(terms)};"
-        sent = f"!rst && !go{stage} && ({port}_sent || {port}_write)"
-        yield f"always @(posedge clk) {port}_sent <= {sent};"
+        yield f"always @(posedge clk) {port}_wrote <= {port}_sent || {port}_write;"
 
     def _register(self, register: Register) -> Iterator[str]:
         name = self.nets.names[register.value]
