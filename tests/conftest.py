@@ -14,6 +14,7 @@ GROUPS = {
     "kernels": ("kernels",),
     "compiler": ("compiler", "flow"),
     "core": ("core", "hand"),
+    "clocks": ("clocks",),
     "families": ("families",),
     "digests": ("api", "keys", "vectors"),
     "safety": ("safety",),

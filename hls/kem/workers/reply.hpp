@@ -47,7 +47,7 @@ void reply(hls::stream<ReplyStep>& steps, hls::stream<Word>& from_encoder,
   if (step.source == ReplySource::status) sent = status_word(status);
   if (step.to_host) out.write(sent);
 
-  // Each read has one flat condition. Nested ones add multiplexers, and in `compact` a stage.
+  // Each read has one flat condition. Nested ones add multiplexers, and can add a stage.
   const bool only_checks = !step.to_host && !step.to_hash;
   const bool checks_hash = only_checks && step.comparison == Comparison::key_hash;
   const bool checks_ciphertext = only_checks && step.comparison == Comparison::ciphertext;
