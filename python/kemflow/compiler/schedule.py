@@ -27,7 +27,6 @@ _STAGE_COST = 10_000.0  # of delaying an output, in register bits
 _MOST_JITTER = 12  # stages
 _NUDGE = 1e-3  # breaks ties towards early stages
 _STRETCH_NS = 0.25
-_LUT_INPUTS = 6
 
 
 class _Gap(NamedTuple):
@@ -40,7 +39,7 @@ class _Gap(NamedTuple):
 class _Timer:
     inputs: dict[Cell, list[list[Cell]]]
     products: dict[Cell, int]
-    operands: set[Cell]  # whose register may be a DSP's own
+    operands: set[Cell]  # sums, or choices of them, whose register may be a DSP's own
     loop_of: dict[Cell, int]  # cells that must share a stage
     span_of: dict[Cell, int]  # cells that must lie within a dependence distance
 
@@ -112,7 +111,9 @@ def schedule(graph: Graph, process: Process, period_ns: float, jitter: int = 0) 
     gaps += _table_gaps(flows, loop_of)
     products = _dsp_adders(graph, flows)
     gaps += [_Gap(adder, inputs[adder][k][0], -1) for adder, k in products.items()]
-    operands = {flow.first for flow in flows if flow.second.op == "mul" and flow.first.op == "add"}
+    sums = {f.second for f in flows if f.first.op == "add" and f.second.op == "mux"}
+    operands = {f.first for f in flows if f.second.op == "mul"}
+    operands = {cell for cell in operands if cell.op == "add" or cell in sums}
     spans = _recurrences(process, gaps, least=-math.inf)
     timer = _Timer(inputs, products, operands, loop_of, spans)
     gaps += _fit(process, gaps, flows, timer, period_ns)
@@ -182,9 +183,7 @@ def _table_gaps(flows: list[_Gap], loop_of: dict[Cell, int]) -> list[_Gap]:
     return [
         _Gap(gate, table, 1)
         for gate, table, _ in flows
-        if gate.op in BITWISE and table.op == "rom" and not table.latency
-        if len(table.args[0]) == _LUT_INPUTS and len(table.live) > _LUT_INPUTS
-        if loop_of[gate] != loop_of[table]
+        if gate.op in BITWISE and timing.fills_luts(table) and loop_of[gate] != loop_of[table]
     ]
 
 

@@ -10,6 +10,8 @@ from .liveness import used_arguments
 
 CLOCK_TO_OUT = 0.3
 _LUT = 0.4
+_LUT_INPUTS = 6
+_WIDE_TABLE = 2.2  # its address has hundreds of loads
 _CARRY_PER_BIT = 0.03
 _STALL = 1.3  # from a stream's enable, along the stall chain, to the clock enables
 _FIFO_OUTPUT = {"srl": 1.5, "bram": 1.2}
@@ -24,6 +26,12 @@ COMBINATIONAL = ("and", "or", "xor", "mux", "add", "sub", "eq", "lt", "rom")
 
 def is_combinational(cell: Cell) -> bool:
     return cell.op in COMBINATIONAL and not cell.latency
+
+
+def fills_luts(cell: Cell) -> bool:
+    """Whether it is a table of many bits, each of which takes all the inputs of a LUT."""
+    is_table = cell.op == "rom" and not cell.latency
+    return is_table and len(cell.args[0]) == _LUT_INPUTS and len(cell.live) > _LUT_INPUTS
 
 
 def input_delay(cell: Cell, argument: int, product: int | None) -> float:
@@ -44,6 +52,8 @@ def input_delay(cell: Cell, argument: int, product: int | None) -> float:
             return 0.68 + _CARRY_PER_BIT * len(args[0])
         case "eq":
             return _LUT * (1 + (wires > 6) + (wires > 16) + (wires > 64))
+        case "rom" if fills_luts(cell):
+            return _WIDE_TABLE
         case "rom" if not cell.latency:
             return _LUT * (1 + 0.75 * max(wires - 4, 0))
         case "mul" if cell.impl == "fabric":
