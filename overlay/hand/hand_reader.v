@@ -23,7 +23,8 @@ module hand_reader (
   localparam [10:0] TWIN = 11'd1184;
 
   reg [31:0] words[0:31];
-  reg [4:0] put_at, take_at;
+  reg [4:0] put_at;
+  reg [4:0] take_at = 5'd0;  // with no initial value, Yosys makes a copy to address the RAM
   reg active, arriving, at_twin, has_room;
 
   wire [4:0] level = put_at - take_at;

@@ -17,7 +17,7 @@ module hand_walk (
     output wire       last_of_layer,
     output wire       last
 );
-  reg [8:0] step;
+  reg [8:0] step = 9'd0;  // with no initial value, Yosys makes a copy to address the noise
 
   wire transforms = forward || inverse;
   wire [2:0] layer = step[8:6];
