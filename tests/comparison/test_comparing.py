@@ -17,7 +17,7 @@ from kemflow.flow.choice import Flow
 from kemflow.measure import blocks, lines, provenance
 from support import ROOT, kemflow_command, require, run
 
-BOTH = ("balanced", "hand-rtl")
+BOTH = ("tiny", "hand-rtl")
 SMALL = ("--scheme", "ML-KEM-768", "--runs", "3", "--batch", "2")
 
 
@@ -30,7 +30,7 @@ def reported(*arguments):
 def test_the_figures_are_those_of_bench_and_synth(flow):
     require(tools.yosys)
     data, progress = reported("compare", "--preset", *BOTH, "--only", "cycles", "cells", *SMALL)
-    assert "[1/4] cycles of balanced" in progress
+    assert "[1/4] cycles of tiny" in progress
     assert "[4/4] cells of hand-rtl" in progress
     assert [row["compiler"] for row in data["measured"]] == ["open flow", "hand-written"]
     for row in data["measured"]:
@@ -135,9 +135,7 @@ def test_the_lines_of_a_top_are_those_of_the_headers_that_it_needs():
     assert not {"known_answers.hpp", "bench.hpp"} & core
 
 
-@pytest.mark.parametrize(
-    "preset", ["balanced", *(pytest.param(p, marks=pytest.mark.slow) for p in ("compact", "fast"))]
-)
+@pytest.mark.parametrize("preset", knobs.PRESETS)
 def test_every_instance_of_an_hls_core_has_a_block(flow, preset):
     top = Flow().core_rtl(knobs.configure(preset)).folder / "kemflow_core.v"
     instances = re.findall(r" (\w+) \(\n +\.(?:clk|\w+_data)\(", top.read_text())
