@@ -13,16 +13,21 @@ from support import SCHEMES, require, run
 from support.checks import medians
 
 CYCLES = {  # in the order of SCHEMES
-    "compact": "1800/2040/3048 3045/3238/4531 4635/4782/6357 "
-    "1803/2139/3035 3043/3357/4517 4631/4964/6346",
-    "balanced": "756/932/1154 1147/1393/1675 1780/2045/2456 "
-    "756/1025/1154 1147/1535/1622 1780/2255/2355",
-    "fast": "467/607/728 576/772/909 819/1082/1220 467/701/723 576/876/904 819/1080/1215",
+    "tiny": "3319/4644/6464 5633/7331/9733 8469/10530/13514 "
+    "3319/4780/6464 5633/7502/9733 8469/10668/13514",
+    "compact": "1771/2532/3328 2971/3939/4965 4545/5602/7040 "
+    "1771/2668/3328 2970/4110/4965 4544/5862/6959",
+    "balanced": "756/936/1162 1147/1397/1679 1780/2049/2460 "
+    "756/1029/1162 1147/1538/1627 1780/2258/2360",
+    "fast": "470/612/736 579/777/917 821/1082/1223 470/706/731 579/881/912 821/1085/1218",
 }
-MOST_CELLS = {  # LUT, FF, DSP, BRAM36
-    "compact": (8_925, 11_156, 14, 5.5),
-    "balanced": (13_400, 13_500, 40, 6),
-    "fast": (28_500, 28_500, 96, 13.5),
+# LUT, FF, DSP, BRAM36, and slices x cycles for ML-KEM-768. Three stand above the targets of
+# docs/results.md: tiny's LUTs, and the slices x cycles of tiny and of balanced.
+CEILINGS = {
+    "tiny": (7_400, 3_750, 2, 1.5, 64e6),
+    "compact": (8_600, 4_700, 4, 2, 42e6),
+    "balanced": (15_000, 14_100, 16, 6, 35e6),
+    "fast": (31_400, 30_600, 48, 13.5, 44e6),
 }
 
 
@@ -41,16 +46,18 @@ def test_a_batch_on_fast(flow):
 
 
 @pytest.mark.parametrize(
-    "preset", ["balanced", *(pytest.param(p, marks=pytest.mark.slow) for p in ("compact", "fast"))]
+    "preset", [pytest.param(p, marks=() if p == "tiny" else pytest.mark.slow) for p in CEILINGS]
 )
-def test_area(cosim, preset):
+def test_area(flow, preset):
     require(tools.yosys)
     area = synthesis.synthesise(lowering.lower(sources.top("core"), knobs.configure(preset)))
-    cells = (area.lut, area.ff, area.dsp, area.bram36)
-    assert all(used <= most for used, most in zip(cells, MOST_CELLS[preset], strict=True)), cells
+    with kemflow.open("cosim", preset=preset) as device:
+        cycles = sum(medians(device, "ML-KEM-768"))
+    figures = (area.lut, area.ff, area.dsp, area.bram36, area.equivalent_slices * cycles)
+    assert all(used <= most for used, most in zip(figures, CEILINGS[preset], strict=True)), figures
     assert area.logic_delay_ns <= area.all_paths_delay_ns <= 3.8
     if preset == "balanced":
-        assert area.area * sum(medians(cosim, "ML-KEM-768")) <= 81e6
+        assert area.area * cycles <= 81e6
 
 
 def test_synth_agrees_with_the_yardstick(flow, shared):
