@@ -100,10 +100,11 @@ void matrix_walker(hls::stream<Chunk>& in, hls::stream<bool>& completed, hls::st
   using Grid = typename Config::Grid;
   constexpr bool shares_sponge = Config::sponges == 1;
   static Walk<Grid, TURN, WALKERS> walk;
-  static Word rho[kSeedWords];           // a ring with its next word first, which needs no address
+  static Word message[kSeedWords + 1];   // a RAM, as flip-flops would share one late, wide enable
   static UpTo<kSeedWords> position = 0;  // in the message that is being loaded or sent
-#pragma HLS array_partition variable=rho type=complete
-#pragma HLS reset variable=rho
+#pragma HLS reset variable=message off
+#pragma HLS bind_storage variable=message type=ram_s2p impl=lutram
+#pragma HLS dependence variable=message type=inter direction=RAW dependent=true distance=kSeedWords
 #pragma HLS reset variable=walk
 #pragma HLS reset variable=position
 
@@ -116,7 +117,7 @@ void matrix_walker(hls::stream<Chunk>& in, hls::stream<bool>& completed, hls::st
   // The chunk in hand is the next of this walker's own message, unless one is read.
   const HashJob job{XOF.hash, resumes ? uint8_t{kMaxRate} : uint8_t{Config::entry_words}, resumes,
                     XOF.tag};
-  Chunk chunk{rho[0], job, ends, Grid::kIndexBytes};
+  Chunk chunk{0, job, ends, Grid::kIndexBytes};
   bool keeps = false;   // it is of the matrix's message, which is being loaded
   bool passes = false;  // it is of another message
 
@@ -124,8 +125,8 @@ void matrix_walker(hls::stream<Chunk>& in, hls::stream<bool>& completed, hls::st
     const Chunk given = in.read();
     keeps = !shares_sponge || given.job.tag == XOF.tag;
     passes = !keeps;
-    chunk.data = given.data;
     if (shares_sponge) chunk = given;
+    if (keeps) message[at] = given.data;
     if (ends) walk.loaded(given.data);
   } else if (phase == WalkPhase::decide) {
     walk.decide();
@@ -133,17 +134,13 @@ void matrix_walker(hls::stream<Chunk>& in, hls::stream<bool>& completed, hls::st
     walk.heard(completed.read());
   } else if (ends) {
     walk.wrote();
+    chunk.data = walk.indices();
+  } else {
+    chunk.data = message[at];
   }
 
-  // Loading and sending both turn the ring, which is back at its start when the suffix comes.
-  const bool turns = keeps || sends;
-  if (turns && !ends) {
-    for (int i = 1; i < kSeedWords; ++i) rho[i - 1] = rho[i];
-    rho[kSeedWords - 1] = chunk.data;
-  }
-  if (ends) chunk.data = walk.indices();
   if (passes || sends || resumes) out.write(chunk);
-  if (turns) position = ends ? 0 : at + 1;
+  if (keeps || sends) position = ends ? 0 : at + 1;
 }
 
 }  // namespace kem
