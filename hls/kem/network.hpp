@@ -75,6 +75,8 @@ void network(hls::stream<Word>& request, hls::stream<Word>& response) {
 #pragma HLS stream variable=adder_steps depth=kMaxSteps
 #pragma HLS stream variable=encoder_steps depth=kMaxSteps
 #pragma HLS stream variable=reply_steps depth=kMaxSteps
+  // A part with no shift-register LUTs would put a wide multiplexer before this step's counter.
+#pragma HLS bind_storage variable=ingest_steps type=fifo impl=lutram
 
   // Words that wait long. Each queue holds a whole job's, so its writer never waits for that job.
   // A preloaded vector does not wait for s, which follows c in the request; then only c2 waits.
