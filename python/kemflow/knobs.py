@@ -195,9 +195,9 @@ def _source_defaults() -> dict[str, Value]:
 
 
 _BALANCED = _source_defaults() | {"period_ns": 3.7, "jitter": 0}
-_SMALL = _BALANCED | {"network": "small", "transforms": 1, "ntt": "inplace"}
+_SMALL: dict[str, Value] = _BALANCED | {"network": "small", "transforms": 1, "ntt": "inplace"}
 # What a setting that only the streaming network has makes of `tiny` and `compact`.
-_SMALLEST_STREAMING = (
+_SMALLEST_STREAMING: dict[str, Value] = (
     _BALANCED
     | {"lanes": 2, "transforms": 1, "candidates": 2, "frugal": 1}
     | {"pointwise": "asymmetric", "period_ns": 3.9}

@@ -12,6 +12,7 @@ from kemflow import DeviceError, UsageError
 from kemflow.bitstream import manifest
 from kemflow.bitstream.overlay import read_overlay
 from kemflow.drivers import pynq_board
+from kemflow.knobs import configure
 from support import kemflow_command
 
 
@@ -65,7 +66,8 @@ def test_a_damaged_folder(overlay, name, contents, message):
 
 
 def test_a_manifest_reads_back_and_may_grow(tmp_path):
-    written = manifest.Manifest("kv260", "xck26", "vitis", "fast", {"lanes": 8}, 187.5, {"lut": 1})
+    built = configure("fast").knobs
+    written = manifest.Manifest("kv260", "xck26", "vitis", "fast", built, 187.5, {"lut": 1})
     path = tmp_path / "kemflow.json"
     path.write_text(json.dumps(json.loads(written.encode()) | {"later": True}))
     assert manifest.read(path) == written

@@ -16,7 +16,7 @@ from types import SimpleNamespace
 import pytest
 from packaging.requirements import Requirement
 
-from support import ROOT, board_image, require_programs, run
+from support import ROOT, board_image, kemflow_command, require_programs, run
 from support.site import Site
 
 FLOW = {"filelock", "matplotlib", "pyosys", "pyvcd", "scipy"}
@@ -29,8 +29,9 @@ def bytecode(monkeypatch):
     monkeypatch.delenv("PYTHONDONTWRITEBYTECODE", raising=False)
 
 
-def test_an_overlays_source_on_a_board_and_its_wheel_on_a_laptop(fabric_server, tmp_path):
+def test_an_overlays_source_on_a_board_and_its_wheel_on_a_laptop(flow, tmp_path):
     """One test, since separate ones could each compile in a process of their own."""
+    kemflow_command("kat", "--backend", "pynq-sim")  # fills the cache, as a board cannot build
     board = install_on_a_board(tmp_path)
     check_the_boards_packages(board)
     check_the_driver(board, tmp_path)

@@ -82,7 +82,7 @@ FAULTS = {
     ),
     "explicit rejection": (
         forgeries,
-        REPLY,
+        "kem/workers/findings.hpp",
         "return bad_key_hash ?",
         "return bad_key_hash || (FAULT && mismatch) ?",
     ),

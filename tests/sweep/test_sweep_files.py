@@ -69,7 +69,8 @@ def test_flags_prevail_over_the_file(pool, out, tmp_path):
     (tmp_path / "sweep.toml").write_text(TOML)
     flags = ["--set", "lanes=2", "--limit", "lut=9000", "--no-hand-rtl", "--out", str(out)]
     assert cli.main(["sweep", str(tmp_path / "sweep.toml"), *flags]) == 0
-    assert pool.asked == ["balanced lanes=2", "balanced lanes=2 period_ns=5.0", "compact"]
+    balanced = ["balanced lanes=2", "balanced lanes=2 period_ns=5.0"]
+    assert pool.asked == [*balanced, "compact network=streaming"]
     assert sweeping.load(out).goal.limits.items() >= {"lut": 9000, "dsp": 40}.items()
 
 

@@ -18,6 +18,7 @@ _MAX_BYTES = 1 << 20
 # What a core was built with before the knob existed, where a preset has since chosen otherwise.
 _FORMER_VALUES = {
     "network": "streaming",
+    "ntt": "pipeline",
     "butterflies": 2,
     "pointwise": "toeplitz",
     "table_factors": 0,
