@@ -29,7 +29,7 @@ Beat<Ring, L> settled(const Lanes<UpTo<MOST>, L>& grown) {
 }
 
 // A layer's multiplier for operands up to MOST. With few enough Zetas it is made of tables, unless
-// q has over 12 bits: those tables take over 100 LUTs for each DSP, and their adders are slower.
+// q has over 12 bits: those tables take twice the LUTs for each DSP, and their adders are slower.
 template <class Ring, class Policy, uint64_t MOST, class Zetas,
           bool TABLES = (Zetas::size <= Policy::table_factors && Ring::bits <= 12)>
 struct LayerMultiplier {
