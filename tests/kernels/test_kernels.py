@@ -154,7 +154,7 @@ def test_the_sponge_against_hashlib(rng):
 
 @pytest.mark.parametrize(
     "preset",
-    ["balanced", *(pytest.param(p, marks=pytest.mark.slow) for p in ("tiny", "compact", "fast"))],
+    ["balanced", "tiny", *(pytest.param(p, marks=pytest.mark.slow) for p in ("compact", "fast"))],
 )
 def test_the_whole_kem_on_amds_ap_int(amd_ap_int, tmp_path, preset):
     """With g++, as in Vitis csim. The buffers are exact, and unset variables are poisoned."""

@@ -34,7 +34,7 @@ struct Visit {
   }
   unsigned address_in(bool bank) const {
 #pragma HLS inline
-    return (bank == y_bank() ? (y_slot, y_index) : (x_slot, x_index)).to_uint() / 2;
+    return ap_uint<32>(bank == y_bank() ? (y_slot, y_index) : (x_slot, x_index)).to_uint() / 2;
   }
 };
 
