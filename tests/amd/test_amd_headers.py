@@ -64,12 +64,13 @@ def test_the_known_answers_with_other_policies(include, settings):
 
 @pytest.mark.parametrize("preset", knobs.PRESETS)
 def test_an_idle_task_blocks(include, preset):
-    with amd_headers.csim_device(include, knobs.configure(preset)) as device:
+    config = knobs.configure(preset)
+    with amd_headers.csim_device(include, config) as device:
         kem = device.kem("ML-KEM-768")
         ek, dk = kem.keygen()
         kem.decaps(dk, kem.encaps(ek)[1])
         threads = list(Path(f"/proc/{device._link._child._process.pid}/task").iterdir())
-        assert len(threads) > 10
+        assert len(threads) > (8 if config.knobs["network"] == "small" else 10)  # one for each task
         deadline = time.monotonic() + 30
         while any("State:\tR" in (thread / "status").read_text() for thread in threads):
             assert time.monotonic() < deadline, "a task polls while the core is idle"
