@@ -65,7 +65,8 @@ def _headline(group: Group) -> Figure:
     widest, highest = (1.25 * max(values) for values in zip(*points.values(), strict=True))
     marks = []
     for label, row in rows.items():
-        marker, shift = ("s", (7, 2)) if row.is_hand_rtl else ("o", (-20, -13))  # off the dots
+        # On opposite sides, since tiny lies just above and to the right of the hand RTL.
+        marker, shift = ("s", (-46, -8)) if row.is_hand_rtl else ("o", (6, 3))
         style = {"marker": marker, "color": colours[label]}
         marks.append(Marks([(label, *points[label])], style, shift))
     plots.scatter(plane, "equivalent_slices", "cycles", marks)
@@ -230,7 +231,7 @@ def _ratio_bars(axes: Axes, names: list[str], ratios: _Series, colours: Mapping[
     axes.axvline(1, color=_HAND, linewidth=1)
     plots.tick_at(axes.xaxis, (1, 2, 5))
     axes.set_xlabel("HLS over hand RTL: HLS wins left of 1")
-    plots.legend(axes, {label: colours[label] for label in ratios}, "lower left")
+    plots.legend(axes, {label: colours[label] for label in ratios})
 
 
 def _bars(
