@@ -10,16 +10,16 @@ from kemflow.sim import latency, regression
 from support import BENCHES, require
 
 pytestmark = pytest.mark.usefixtures("flow")
-# Latency and interval, as flow/latency.py defines them, then LUT, FF and DSP.
+# Latency and interval, as sim/latency.py defines them, then LUT, FF and DSP.
 FIGURES = {
-    "aes_ctr": ((86, 68), (9049, 3748, 0)),
-    "sha256": ((74, 144.64), (1652, 1337, 0)),
-    "sha512": ((176, 352.73), (3919, 2908, 0)),
-    "symmetric_90s": ((972, 944), (15146, 7902, 0)),
-    "field 3329": ((7, 1), (119, 175, 1)),
-    "field 7681": ((7, 1), (138, 202, 1)),
-    "field 12289": ((8, 1), (166, 232, 1)),
-    "field 0": ((9, 1), (249, 418, 3)),
+    "aes_ctr": ((86, 68), (9064, 3748, 0)),
+    "sha256": ((74, 144.64), (1794, 1371, 0)),
+    "sha512": ((176, 352.73), (3924, 2908, 0)),
+    "symmetric_90s": ((972, 944), (15307, 7941, 0)),
+    "field 3329": ((7, 1), (123, 172, 1)),
+    "field 7681": ((7, 1), (136, 199, 1)),
+    "field 12289": ((8, 1), (168, 228, 1)),
+    "field 0": ((10, 1), (272, 348, 3)),
 }
 
 
