@@ -88,7 +88,9 @@ def another_value(knob):
 def with_one_change(knob):
     """The configurations before and after. Merged layers need more butterflies."""
     base = {"butterflies": 8} if knob.name == "merged_layers" else {"lanes": 2}
-    if knob.name in ("reduction", "twiddles", "multiplier"):  # of which tables know nothing
+    if knob.name in ("family", "network"):  # which fix the lanes
+        base = {}
+    if knob.name in ("reduction", "twiddles", "multiplier", "table_factors"):  # from no tables
         base["table_factors"] = 0
     changed = base | {knob.name: another_value(knob)}
     return knobs.configure(overrides=base), knobs.configure(overrides=changed)
